@@ -1,0 +1,1 @@
+"""Clustering from the points alone."""

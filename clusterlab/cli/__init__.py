@@ -1,0 +1,9 @@
+"""The `clusterlab` command. Each subcommand has a module, which imports the heavy parts only when run."""
+
+import click
+
+
+@click.group()
+@click.version_option(package_name="clusterlab")
+def main() -> None:
+    """Learn, teach and use clustering."""

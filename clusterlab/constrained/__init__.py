@@ -1,0 +1,1 @@
+"""Clustering guided by pairs or seeds."""

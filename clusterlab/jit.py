@@ -1,0 +1,19 @@
+"""Compile the few loops that NumPy cannot vectorise."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, which lets them use vector instructions. Infinity keeps its meaning.
+_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "nogil": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call. Kernels are serial: numba's threads clash with torch's."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # There is no writable folder for the cache.
+        return cast(Function, numba.njit(**_OPTIONS)(function))

@@ -1,0 +1,1 @@
+"""Neural networks. This is the only package that imports torch."""

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# Tests run side by side, and a thread pool in each would fight over the same cores.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """The folder of public data sets that are not part of the project."""
+    folder = os.environ.get("CLUSTERLAB_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set CLUSTERLAB_DATA to a folder of the public data sets (docs/data.md)")
+    return Path(folder)
