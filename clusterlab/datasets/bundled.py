@@ -1,8 +1,13 @@
-"""Real data that comes with scikit-learn, and so needs no network."""
+"""Real data that comes with clusterlab or scikit-learn, and so needs no network."""
+
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from .dataset import Dataset
+
+PENGUINS_CSV = Path(__file__).with_name("penguins.csv")
 
 # Our name: scikit-learn's name, and who made the data.
 BUNDLED = {
@@ -26,4 +31,20 @@ def load_bundled(name: str) -> Dataset:
         [str(target) for target in data.target_names],
         image_shape=(8, 8) if name == "digits" else None,
         credit=credit,
+    )
+
+
+def load_penguins() -> Dataset:
+    """Four measurements of 344 penguins. Two birds were not measured, and get the medians."""
+    birds = pd.read_csv(PENGUINS_CSV)
+    sizes = birds[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
+    y, species = pd.factorize(birds.species, sort=True)
+    return Dataset(
+        "penguins",
+        np.array(sizes.fillna(sizes.median()), order="C"),
+        y,
+        list(sizes.columns),
+        list(species),
+        credit="Gorman, Williams and Fraser (2014), Palmer Station LTER; Horst, Hill and Gorman (2020). CC0",
+        table=birds,
     )
