@@ -2,7 +2,13 @@ from . import datasets as datasets
 from . import graphs as graphs
 from . import metrics as metrics
 from .classic.dbscan import DBSCAN as DBSCAN
+from .classic.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .classic.kmeans import KMeans as KMeans
+from .classic.mixture import GaussianMixture as GaussianMixture
+from .constrained.cop_kmeans import COPKMeans as COPKMeans
+from .constrained.errors import DeadEndError as DeadEndError
+from .constrained.errors import GaveUpError as GaveUpError
+from .constrained.errors import ImpossibleError as ImpossibleError
 from .constraints import Constraints as Constraints
 from .constraints import ContradictionError as ContradictionError
 from .steps import Step as Step

@@ -1,0 +1,44 @@
+"""Each must-link group as one heavy point, so that no must-link can break."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..classic.centers import cluster_means, own_distances
+from ..constraints import Constraints
+from ..steps import Step
+from .links import Links
+
+
+class SuperInstances:
+    """Group g sits at the mean `X[g]` of its `weights[g]` members. Row i belongs to group `group_of[i]`.
+
+    The SSE of the rows is the weighted SSE of the groups plus `scatter`, the SSE inside the groups.
+    `links` holds the cannot-links between groups.
+    """
+
+    def __init__(self, X: Floats, pairs: Constraints) -> None:
+        self.pairs = pairs
+        self.group_of = pairs.groups(len(X))
+        apart = np.sort(self.group_of[pairs.cannot_link], axis=1)
+        if (apart[:, 0] == apart[:, 1]).any():
+            pairs.check_consistent()
+        count = int(self.group_of.max()) + 1
+        self.X, self.weights = cluster_means(X, np.ones(len(X)), self.group_of, count)
+        self.scatter = float(own_distances(X, self.X, self.group_of).sum())
+        distinct = np.unique(apart[:, 0] * count + apart[:, 1])
+        self.links = Links(np.column_stack(np.divmod(distinct, count)), count)
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def cannot_links(self, groups: Ints, others: Ints) -> Ints:
+        """The user's cannot-links that run from one of `groups` to one of `others`."""
+        ends = self.group_of[self.pairs.cannot_link]
+        return self.pairs.cannot_link[(np.isin(ends, groups) & np.isin(ends[:, ::-1], others)).any(axis=1)]
+
+    def for_rows(self, step: Step) -> Step:
+        """A step about groups, told about their members."""
+        objective = None if step.objective is None else step.objective + self.scatter
+        return replace(step, labels=step.labels[self.group_of], objective=objective)
