@@ -1,9 +1,11 @@
 from . import datasets as datasets
+from . import distances as distances
 from . import graphs as graphs
 from . import metrics as metrics
 from .classic.dbscan import DBSCAN as DBSCAN
 from .classic.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .classic.kmeans import KMeans as KMeans
+from .classic.kmedoids import KMedoids as KMedoids
 from .classic.mixture import GaussianMixture as GaussianMixture
 from .constrained.cop_kmeans import COPKMeans as COPKMeans
 from .constrained.errors import DeadEndError as DeadEndError

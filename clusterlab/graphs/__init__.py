@@ -2,5 +2,16 @@
 
 from .neighbors import close_pairs, nearest_neighbors
 from .spanning_tree import SpanningTree, spanning_tree
+from .spectrum import Spectrum, leading_eigenvectors
+from .weighted import neighbor_graph, weigh_neighbors
 
-__all__ = ["SpanningTree", "close_pairs", "nearest_neighbors", "spanning_tree"]
+__all__ = [
+    "SpanningTree",
+    "Spectrum",
+    "close_pairs",
+    "leading_eigenvectors",
+    "nearest_neighbors",
+    "neighbor_graph",
+    "spanning_tree",
+    "weigh_neighbors",
+]

@@ -1,0 +1,201 @@
+"""Gaussian mixtures, with the number of components chosen by minimum description length (MDL).
+
+The search follows Bouman, "CLUSTER: an unsupervised algorithm for modeling Gaussian mixtures" (1997), except
+that it starts from k-means and guards covariances with a small floor instead of shrinking them.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, Seed
+from ..steps import Clusterer, Step
+from ..validation import ARRAY, MAX_DENSE_CELLS, at_least, one_of, whole
+from .centers import starting_centers
+from .em import Mixture, e_step, m_step, variance_floor
+from .kmeans import KMeans
+from .nearest import nearest_center
+
+
+class Fit(NamedTuple):
+    mixture: Mixture
+    responsibilities: Floats
+    log_likelihood: float
+    n_iter: int = 0
+
+    def step(self, phase: str, caption: str) -> Step:
+        extras = {
+            "centers": self.mixture.means,
+            "covariances": self.mixture.matrices(),
+            "weights": self.mixture.weights,
+            "memberships": self.responsibilities,
+            "phase": phase,
+        }
+        return Step(self.responsibilities.argmax(axis=1), caption, -self.log_likelihood, extras)
+
+
+def count_parameters(k: int, d: int, covariance_type: str) -> int:
+    """The free numbers in a mixture: weights, means and covariances."""
+    matrix = d * (d + 1) // 2
+    return k - 1 + k * d + {"full": k * matrix, "diag": k * d, "tied": matrix}[covariance_type]
+
+
+def description_length(fit: Fit) -> float:
+    """MDL: the cost of writing down the data with the model's help, plus that of the model itself."""
+    n, (k, d) = len(fit.responsibilities), fit.mixture.means.shape
+    return count_parameters(k, d, fit.mixture.covariance_type) / 2 * np.log(n * d) - fit.log_likelihood
+
+
+def cheapest_merge(mixture: Mixture) -> tuple[int, int]:
+    """The two components that one Gaussian, with their joint mean and covariance, replaces best."""
+    weights, means = mixture.weights, mixture.means
+    diagonal = mixture.covariance_type == "diag"
+    spreads = mixture.covariances if diagonal else mixture.matrices()
+
+    def log_volume(spread: Floats) -> float:
+        return float(np.log(spread).sum() if diagonal else np.linalg.slogdet(spread)[1])
+
+    apart = [weight * log_volume(spread) for weight, spread in zip(weights, spreads, strict=True)]
+
+    def cost(pair: tuple[int, int]) -> float:
+        a, b = pair
+        total, gap = weights[a] + weights[b], means[a] - means[b]
+        share = weights[a] / total
+        between = share * (1 - share) * (gap**2 if diagonal else np.outer(gap, gap))
+        joint = share * spreads[a] + (1 - share) * spreads[b] + between
+        return total * log_volume(joint) - apart[a] - apart[b]
+
+    return min(((a, b) for b in range(len(weights)) for a in range(b)), key=cost)
+
+
+class GaussianMixture(Clusterer):
+    """Model the data as drawn from a few Gaussians, fitted by expectation-maximisation (EM).
+
+    With `n_clusters="mdl"` the fit starts from `max_clusters` components (fewer if the data are scarce),
+    merges them one by one, and keeps the number with the shortest description. `mdl_` maps each number
+    tried to its length, and `n_clusters_` is the one kept.
+
+    `covariance_type` is "full" (any ellipse), "diag" (along the axes) or "tied" (one shape for all).
+    `init` is "k-means", "random" or an array of centres; each point starts with its nearest. `reg_covar`
+    is the share of each feature's variance that is added to every covariance. EM ends when the
+    log-likelihood gains less than `tol` a point, or after `max_iter` rounds, each taking time n·k·d².
+
+    The model is `weights_`, `means_` and `covariances_`, and `memberships_` holds the responsibilities.
+    A step's objective is the negative log-likelihood.
+
+    >>> heights = np.random.default_rng(0).normal([120, 175], 6, (100, 2)).reshape(-1, 1)
+    >>> GaussianMixture(random_state=0).fit(heights).n_clusters_
+    2
+    """
+
+    _allowed = {
+        "n_clusters": whole(1) | one_of("mdl"),
+        "covariance_type": one_of("full", "diag", "tied"),
+        "max_clusters": whole(1),
+        "init": one_of("k-means", "random") | ARRAY,
+        "reg_covar": at_least(1e-12),
+        "max_iter": whole(1),
+        "tol": at_least(0),
+    }
+
+    def __init__(
+        self,
+        n_clusters: int | str = "mdl",
+        *,
+        covariance_type: str = "full",
+        max_clusters: int = 20,
+        init: Any = "k-means",
+        reg_covar: float = 1e-6,
+        max_iter: int = 200,
+        tol: float = 1e-4,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.covariance_type = covariance_type
+        self.max_clusters = max_clusters
+        self.init = init
+        self.reg_covar = reg_covar
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def _run(self, X: Floats, watch: bool) -> Iterator[Step]:
+        shares = self._start(X)
+        X = np.asfortranarray(X)
+        best = fit = yield from self._em(X, shares, watch)
+        self.mdl_ = {shares.shape[1]: description_length(fit)}
+        while self.n_clusters == "mdl" and shares.shape[1] > 1:
+            kept, gone = cheapest_merge(fit.mixture)
+            shares = np.delete(fit.responsibilities, gone, axis=1)
+            shares[:, kept] += fit.responsibilities[:, gone]
+            fit = yield from self._em(X, shares, watch, "Merge the two most alike components")
+            self.mdl_[shares.shape[1]] = description_length(fit)
+            best = min(fit, best, key=description_length)
+        self.weights_, self.means_, self.covariances_, _ = best.mixture
+        self.memberships_, self.labels_ = best.responsibilities, best.responsibilities.argmax(axis=1)
+        self.n_clusters_, self.n_iter_ = len(self.weights_), best.n_iter
+        self.log_likelihood_ = best.log_likelihood
+        if watch and self.n_clusters == "mdl":
+            yield best.step("chosen", f"The description is shortest with {self.n_clusters_} component(s).")
+
+    def _start(self, X: Floats) -> Floats:
+        """The first responsibilities: each point belongs wholly to its nearest starting centre."""
+        d = X.shape[1]
+        if not isinstance(self.n_clusters, str):
+            k = self.n_clusters
+        elif not isinstance(self.init, str):
+            k = len(self.init)
+        else:  # A covariance needs a few points for each feature, or it fits them perfectly by accident.
+            points_each = 2 * (d + 1) if self.covariance_type == "full" else 6
+            k = max(1, min(self.max_clusters, len(np.unique(X, axis=0)) // points_each))
+        if self.covariance_type != "diag" and k * d * d > MAX_DENSE_CELLS:
+            raise ValueError(
+                f"{k} covariances of {d:,} features would take over {MAX_DENSE_CELLS:,} numbers. "
+                'Use covariance_type="diag", or reduce the features with PCA.'
+            )
+        rng = np.random.default_rng(self.random_state)
+        if isinstance(self.init, str) and self.init == "k-means":
+            labels = KMeans(k, random_state=rng).fit(X).labels_
+        else:
+            labels = nearest_center(X, starting_centers(X, k, self.init, rng))
+        return np.eye(k)[labels]
+
+    def _em(self, X: Floats, shares: Floats, watch: bool, how: str = "Start") -> Generator[Step, None, Fit]:
+        floor, previous = variance_floor(X, self.reg_covar), -np.inf
+        for n_iter in range(1, self.max_iter + 1):
+            mixture = m_step(X, shares, self.covariance_type, floor)
+            shares, log_likelihoods = e_step(X, mixture)
+            fit = Fit(mixture, shares, float(log_likelihoods.sum()), n_iter)
+            if watch and n_iter == 1:
+                yield fit.step("start", f"{how}: {shares.shape[1]} Gaussian(s), each fitted to its points.")
+            elif watch:
+                yield fit.step("round", f"Round {n_iter}: refit each Gaussian (M), share out the points (E).")
+            if abs(fit.log_likelihood - previous) < self.tol * len(X):
+                break
+            previous = fit.log_likelihood
+        if watch:
+            length = description_length(fit)
+            yield fit.step("done", f"EM ends after {n_iter} rounds, with description length {length:,.0f}.")
+        return fit
+
+    def _e_step(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        points = self._check_predict(X)
+        return e_step(points, Mixture(self.weights_, self.means_, self.covariances_, self.covariance_type))
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """For each row, the probability that each component drew it."""
+        return self._e_step(X)[0]
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The component that most probably drew each row."""
+        return self.predict_proba(X).argmax(axis=1)
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """The logarithm of the mixture's density at each row. Outliers score low."""
+        return self._e_step(X)[1]
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """The mean of `score_samples`."""
+        return float(self.score_samples(X).mean())

@@ -1,0 +1,114 @@
+"""The leading eigenvectors of a weighted graph, which vary slowly along its heavy edges.
+
+They are found by subspace iteration (Saad, "Numerical methods for large eigenvalue problems", 2011). Clear
+clusters give eigenvalues that are equal or nearly so. A whole block of vectors finds them all, where
+SciPy's `eigsh`, which grows one vector, can skip some or fail to converge.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse import csgraph
+from scipy.sparse.linalg import splu
+
+from ..arrays import Floats, Ints
+
+MAX_DENSE = 200
+MAX_ROUNDS = 40
+
+
+class Spectrum(NamedTuple):
+    """`values` fall from 1. Column j of `vectors` has length 1 and belongs to `values[j]`."""
+
+    values: Floats
+    vectors: Floats
+
+
+def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float = 1e-4) -> Spectrum:
+    """The `count` largest eigenvalues of D^-½ W D^-½ (or all), with their eigenvectors.
+
+    W is the graph and D the diagonal of its row sums. The normalised Laplacian has the same vectors, with
+    the eigenvalues `1 - values`. Each connected piece, even a lone point, has the eigenvalue 1 and a
+    vector that is zero elsewhere. Those come first, the largest piece first. A larger `tol` is faster.
+    """
+    n = graph.shape[0]
+    count = min(count, n)
+    graph = sparse.csr_array(graph, dtype=np.float64, copy=True)
+    graph.eliminate_zeros()
+    graph = graph + sparse.diags_array((graph.sum(axis=1) == 0).astype(float))  # Lone points get a loop.
+    degrees = graph.sum(axis=1)
+    n_pieces, piece = csgraph.connected_components(graph, directed=False)
+    largest_first = np.argsort(-np.bincount(piece), kind="stable")[:count]
+    known = (piece[:, None] == largest_first) * np.sqrt(degrees)[:, None]
+    known /= np.linalg.norm(known, axis=0)
+    if count <= n_pieces:
+        return Spectrum(np.ones(count), known)
+
+    scale = sparse.diags_array(degrees**-0.5)
+    laplacian = sparse.csr_array(sparse.eye_array(n) - scale @ graph @ scale)
+    wanted = count - n_pieces
+    if n <= max(MAX_DENSE, 5 * count):
+        # The Laplacian's eigenvalues end at 2, so this lifts the known vectors out of the way.
+        values, vectors = linalg.eigh(laplacian.toarray() + 3 * known @ known.T, driver="evd")
+    else:
+        sharpen = _inverse(laplacian) if _is_thin(graph, piece) else partial(_polynomial, laplacian)
+        values, vectors = _iterate(laplacian, sharpen, known, wanted, tol)
+    values, vectors = values[:wanted].clip(0, 2), vectors[:, :wanted]
+    vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(wanted)])
+    return Spectrum(np.concatenate([np.ones(n_pieces), 1 - values]), np.hstack([known, vectors]))
+
+
+Sharpen = Callable[[Floats, float], Floats]
+
+
+def _iterate(
+    laplacian: sparse.csr_array, sharpen: Sharpen, known: Floats, wanted: int, tol: float
+) -> tuple[Floats, Floats]:
+    """Boost the smooth part of a block of vectors, solve the small problem within the block, and repeat."""
+    spare = max(8, wanted // 3)
+    block = np.random.default_rng(0).standard_normal((len(known), wanted + spare))
+    highest = 0.5
+    for _ in range(MAX_ROUNDS):
+        block = sharpen(block - known @ (known.T @ block), highest)
+        block = linalg.qr(block - known @ (known.T @ block), mode="economic", check_finite=False)[0]
+        image = laplacian @ block
+        values, rotation = np.linalg.eigh(block.T @ image)
+        block, highest = block @ rotation, values[-1]
+        errors = image @ rotation[:, :wanted] - block[:, :wanted] * values[:wanted]
+        if np.linalg.norm(errors, axis=0).max() <= tol * highest + 1e-11:
+            break
+    return values, block
+
+
+def _is_thin(graph: sparse.csr_array, piece: Ints) -> bool:
+    """Whether a few points suffice to cut the graph apart, as on a curve or a surface.
+
+    Factorising such a graph is cheap. Any other would fill the memory, but has no need of it, since
+    there a few steps along the edges reach everywhere.
+    """
+    starts = np.unique(piece, return_index=True)[1]
+    hops = csgraph.dijkstra(graph, indices=starts, unweighted=True, min_only=True).astype(np.int64)
+    widest = np.unique(hops * len(starts) + piece, return_counts=True)[1].max()
+    return bool(widest**2 <= 60 * len(piece) + 500**2)
+
+
+def _inverse(laplacian: sparse.csr_array) -> Sharpen:
+    """Solving with the Laplacian divides each eigenvector's share by its eigenvalue."""
+    shifted = sparse.csc_array(laplacian + 1e-10 * sparse.eye_array(laplacian.shape[0]))
+    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return lambda block, highest: factors.solve(block)
+
+
+def _polynomial(laplacian: sparse.csr_array, block: Floats, highest: float) -> Floats:
+    """A Chebyshev polynomial of the Laplacian: small at eigenvalues from `highest` to 2, steep below."""
+    highest = float(np.clip(highest, 1e-4, 1.9))
+    middle, radius = (2 + highest) / 2, (2 - highest) / 2
+    doubled = (middle * sparse.eye_array(len(block), format="csr") - laplacian) * (2 / radius)
+    degree = min(60, int(14 / np.arccosh(middle / radius)))  # Steeper than e^14 would drown the rest.
+    previous, block = block, doubled @ block / 2
+    for _ in range(degree - 1):
+        previous, block = block, np.subtract(doubled @ block, previous, out=previous)
+    return block
