@@ -14,3 +14,5 @@ from .constrained.errors import ImpossibleError as ImpossibleError
 from .constraints import Constraints as Constraints
 from .constraints import ContradictionError as ContradictionError
 from .steps import Step as Step
+from .neural.perceptrons.mlp import MLP as MLP
+from .neural.perceptrons.perceptron import Perceptron as Perceptron

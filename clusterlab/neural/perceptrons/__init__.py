@@ -1,0 +1,1 @@
+"""Classifiers written out in NumPy, derivatives included. They work without torch."""
