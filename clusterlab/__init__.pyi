@@ -16,3 +16,7 @@ from .constraints import ContradictionError as ContradictionError
 from .steps import Step as Step
 from .neural.perceptrons.mlp import MLP as MLP
 from .neural.perceptrons.perceptron import Perceptron as Perceptron
+from . import experiments as experiments
+from .neural.clunet import CluNet as CluNet
+from .neural.labnet import LabNet as LabNet
+from .neural.s3c2 import S3C2 as S3C2
