@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import distances as distances
+from . import experiments as experiments
 from . import graphs as graphs
 from . import metrics as metrics
 from .classic.dbscan import DBSCAN as DBSCAN
@@ -13,10 +14,9 @@ from .constrained.errors import GaveUpError as GaveUpError
 from .constrained.errors import ImpossibleError as ImpossibleError
 from .constraints import Constraints as Constraints
 from .constraints import ContradictionError as ContradictionError
-from .steps import Step as Step
-from .neural.perceptrons.mlp import MLP as MLP
-from .neural.perceptrons.perceptron import Perceptron as Perceptron
-from . import experiments as experiments
 from .neural.clunet import CluNet as CluNet
 from .neural.labnet import LabNet as LabNet
+from .neural.perceptrons.mlp import MLP as MLP
+from .neural.perceptrons.perceptron import Perceptron as Perceptron
 from .neural.s3c2 import S3C2 as S3C2
+from .steps import Step as Step

@@ -2,8 +2,13 @@
 
 import click
 
+from .reproduce import reproduce
+
 
 @click.group()
 @click.version_option(package_name="clusterlab")
 def main() -> None:
     """Learn, teach and use clustering."""
+
+
+main.add_command(reproduce)

@@ -1,0 +1,133 @@
+"""Scores of repeated runs as mean curves with 95% bands, and as a map over two settings."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from ..metrics.intervals import summarize
+
+COLORS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#555555", "#999933"]
+SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star"]
+TITLES = {
+    "nmi": "NMI",
+    "ari": "ARI",
+    "rand": "Rand index",
+    "pair_f1": "pair F-measure",
+    "count": "pairs",
+    "wrong": "share of wrong answers",
+}
+
+
+def mean_curves(
+    results: pd.DataFrame,
+    score: str | Sequence[str] = "nmi",
+    scope: str | Sequence[str] = "all",
+    *,
+    x: str = "count",
+    title: str = "",
+) -> go.Figure:
+    """A curve for each method in a table from `experiments.run`, with the 95% interval of its mean.
+
+    Each data set has a row of panels, and each score and scope a column. The subtitle states the sampler.
+    """
+    scores, scopes = ([given] if isinstance(given, str) else list(given) for given in (score, scope))
+    panels = [(score, scope) for score in scores for scope in scopes]
+    if x not in results:
+        raise ValueError(f"The results have no column {x!r}. Choose from {', '.join(results.columns)}.")
+    # Runs under different conditions never share a mean: each condition gets its own curve.
+    curve = results["method"].astype(str)
+    for column in ("sampler", "wrong", "count"):
+        if column != x and results.groupby(["method", x])[column].nunique().max() > 1:
+            curve = curve + f", {column} " + results[column].astype(str)
+    results = results.assign(curve=curve)
+    datasets, curves = list(results["dataset"].unique()), list(curve.unique())
+
+    names = [f"{_text(dataset)}, {scope} points" for dataset in datasets for _, scope in panels]
+    figure = make_subplots(len(datasets), len(panels), subplot_titles=names, horizontal_spacing=0.08)
+    for column, (score, scope) in enumerate(panels, 1):
+        table = summarize(results, score, scope, by=["dataset", "curve", x]).sort_values(x)
+        for (dataset, name), points in table.groupby(["dataset", "curve"]):
+            in_legend = not any(trace.legendgroup == _text(name) for trace in figure.data)
+            for trace in _curve(points, x, _text(name), curves.index(name), in_legend):
+                figure.add_trace(trace, datasets.index(dataset) + 1, column)
+        figure.update_yaxes(title=TITLES.get(score, _text(score)), title_standoff=4, col=column)
+    if len(scopes) > 1 and len(scores) == 1:
+        for row in range(len(datasets)):
+            figure.update_yaxes(matches=f"y{row * len(panels) + 1}" if row else "y", row=row + 1)
+    figure.update_xaxes(title=TITLES.get(x, _text(x)), row=len(datasets))
+    figure.update_annotations(font_size=14)
+    samplers = _text(" and ".join(results["sampler"].unique()))
+    method = f"Mean of {results['repeat'].nunique()} {samplers} draws, with its 95% interval"
+    return figure.update_layout(
+        title={"text": _text(title), "subtitle": {"text": method}} if title else {"text": method},
+        template="simple_white",
+        height=140 + 280 * len(datasets),
+        hovermode="x unified",
+    )
+
+
+def _text(name: object) -> str:
+    return escape(str(name), quote=False)
+
+
+def _curve(points: pd.DataFrame, x: str, name: str, number: int, in_legend: bool) -> list[go.Scatter]:
+    color = COLORS[number % len(COLORS)]
+    known = points.dropna(subset="low")
+    band = go.Scatter(
+        x=np.concatenate([known[x], known[x][::-1]]),
+        y=np.concatenate([known["low"], known["high"][::-1]]),
+        mode="none",
+        fill="toself",
+        fillcolor=color,
+        opacity=0.15,
+        hoverinfo="skip",
+        legendgroup=name,
+        showlegend=False,
+    )
+    mean = go.Scatter(
+        x=points[x],
+        y=points["mean"],
+        customdata=points[["low", "high", "runs"]],
+        mode="lines+markers",
+        line_color=color,
+        marker={"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 8},
+        # A band needs two places to stretch between.
+        error_y={"array": points["high"] - points["mean"], "visible": len(known) == 1},
+        hovertemplate="%{y:.3f} (%{customdata[0]:.3f} to %{customdata[1]:.3f}, %{customdata[2]} runs)",
+        name=name,
+        legendgroup=name,
+        legendrank=number,
+        showlegend=in_legend,
+    )
+    return [band, mean]
+
+
+def mean_map(
+    results: pd.DataFrame, x: str, y: str, score: str = "nmi", scope: str = "all", *, title: str = ""
+) -> go.Figure:
+    """The mean score over two columns of `results`, as a heat map for each data set."""
+    table = summarize(results, score, scope, by=["dataset", x, y])
+    datasets = list(table["dataset"].unique())
+    figure = make_subplots(1, len(datasets), subplot_titles=[_text(name) for name in datasets])
+    for column, dataset in enumerate(datasets, 1):
+        means = table[table["dataset"] == dataset].pivot(index=y, columns=x, values="mean")
+        heat = go.Heatmap(
+            x=[_text(value) for value in means.columns],
+            y=[_text(value) for value in means.index],
+            z=means.to_numpy(),
+            texttemplate="%{z:.3f}",
+            hovertemplate="%{x}, %{y}: %{z:.3f}<extra></extra>",
+            coloraxis="coloraxis",
+        )
+        figure.add_trace(heat, 1, column)
+    figure.update_xaxes(title=_text(x), type="category").update_yaxes(title=_text(y), type="category")
+    return figure.update_layout(
+        title=_text(title),
+        template="simple_white",
+        height=400,
+        coloraxis={"colorscale": "Viridis", "colorbar": {"title": TITLES.get(score, _text(score))}},
+    )
