@@ -1,0 +1,41 @@
+"""What the estimators built on the training loop have in common."""
+
+from numbers import Real
+from types import SimpleNamespace
+from typing import Any
+
+from ..arrays import Floats
+from ..steps import Estimator
+from ..validation import Allowed, one_of, whole
+from .backend import DEVICE
+from .storage import Storable
+
+AUTO = one_of("auto")
+FLAG = one_of(True, False)
+SHARE = Allowed(lambda v: isinstance(v, Real) and 0 <= float(v) < 1, "a number from 0 to below 1")
+WIDTHS = Allowed(
+    lambda v: isinstance(v, list | tuple) and all(map(whole(1).accepts, v)), "layer widths such as (64, 64)"
+)
+
+
+def is_wide(X: Floats) -> bool:
+    """Pictures and texts need wider layers, a lower rate and dropout. Tables train best without."""
+    return X.shape[1] > 40
+
+
+class NeuralModel(Storable, Estimator):
+    """An estimator with a network, `network_`, which can `save` and `load`.
+
+    A parameter left at "auto" is chosen from the shape of the data; docs/networks.md has the table.
+    `hidden` lists the widths of the hidden layers. `scale` centres and scales the features, so that their
+    units do not matter. `anneal` lowers the learning rate to zero over the second half of training.
+    `device="auto"` trains on CUDA where there is one; the fitted model lives on the CPU. `verbose` shows a
+    progress bar once training has taken a few seconds.
+    """
+
+    _allowed = {"hidden": WIDTHS | AUTO, "anneal": FLAG, "scale": FLAG, "device": DEVICE}
+
+    def _settings(self, auto: dict[str, Any]) -> SimpleNamespace:
+        """The parameters named in `auto`, which supplies the value of each one left at "auto"."""
+        given = {name: getattr(self, name) for name in auto}
+        return SimpleNamespace(**{name: auto[name] if v == "auto" else v for name, v in given.items()})
