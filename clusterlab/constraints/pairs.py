@@ -1,6 +1,7 @@
 """The `Constraints` object and what follows from its pairs."""
 
 from collections.abc import Iterator
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -77,6 +78,22 @@ class Constraints:
         answers is flipped. Every prefix of a sample is a sample of the same sort.
         """
         return cls.from_arrays(*sample_pairs(y, count, balanced, wrong, np.random.default_rng(random_state)))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], **options: Any) -> Self:
+        """Pairs from a CSV, TSV or xlsx file with the columns i, j, kind and perhaps weight.
+
+        `header`, `encoding`, `separator` and `sheet` are worked out from the file unless they are given.
+        """
+        from .pair_file import read_pairs
+
+        return cls.from_arrays(*read_pairs(path, **options))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the pairs as CSV. This replaces an earlier saved pair file, but no other file."""
+        from .pair_file import write_pairs
+
+        write_pairs(path, *self._arrays())
 
     def _store(self, pairs: Ints, must: Bools, weights: ArrayLike | None) -> None:
         weights = np.asarray(1.0 if weights is None else weights, dtype=float)

@@ -1,6 +1,8 @@
 """Data to cluster: bundled tables, generated shapes, downloads on request, and your own files."""
 
+from .bundled import PENGUINS_CSV
 from .catalog import load, names
 from .dataset import Dataset
+from .tables import TableData, from_table
 
-__all__ = ["Dataset", "load", "names"]
+__all__ = ["PENGUINS_CSV", "Dataset", "TableData", "from_table", "load", "names"]

@@ -1,0 +1,205 @@
+"""Your own table as a data set, with a report of what was done to each column."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Ints
+from ..files.export import check_target, write_table
+from ..files.grid import MAX_CELLS
+from ..files.layout import Table, distinct_names, read_table
+from ..files.numbers import tidy
+from ..validation import MAX_DENSE_CELLS, one_of
+from .columns import DECIMAL_COMMAS, Column, as_text, read_columns
+from .dataset import Dataset
+from .features import encode, width
+
+Names: TypeAlias = str | int | Iterable[str | int]
+
+
+class Report(str):
+    """Text that a notebook shows line by line, without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TableData(Dataset):
+    """What `from_table` returns. Row i of `X` is row i of `table`, which has every cell as it was given."""
+
+    table: pd.DataFrame
+    report: Report
+    source: Table
+    columns: list[Column]
+    used: list[str]
+    has_unit: Bools = field(repr=False)
+
+    def standardized(self) -> Self:
+        """Measurements at mean 0 and deviation 1. Categories stay 0 or 1, lest a rare one outweigh all."""
+        return replace(self, X=np.where(self.has_unit, super().standardized().X, self.X))
+
+    def export(self, path: str | PathLike[str], labels: ArrayLike, *, overwrite: bool = False) -> None:
+        """Write the table with one more column, "cluster", as CSV, TSV or xlsx. Never replaces the input."""
+        path, labels = Path(path).expanduser(), np.asarray(labels)
+        if labels.shape != (len(self.table),):
+            raise ValueError(f"labels needs one entry for each of the {len(self.table):,} rows.")
+        check_target(path, [self.source.path] if self.source.path else [], overwrite)
+        index = self.source.cells.index
+        own_index = self.source.path is None and not index.equals(pd.RangeIndex(len(index)))
+        parts = [index.to_frame(index=False).rename(columns={0: "index"})] * own_index
+        cells = self.table.copy()
+        if path.suffix.lower() == ".xlsx":  # A workbook stores numbers, not their spelling.
+            for column in self.columns:
+                if column.remark == DECIMAL_COMMAS and not column.problem:
+                    cells[column.name] = column.values
+        table = pd.concat([*parts, cells, pd.Series(labels, name="cluster")], axis=1)
+        table.columns = distinct_names([str(name) for name in table.columns])
+        write_table(table, path, ";" if self.source.separator == ";" else ",")
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.report}"
+
+
+def from_table(
+    source: str | PathLike[str] | pd.DataFrame,
+    label: str | int | None = None,
+    *,
+    columns: Names | None = None,
+    ignore: Names = (),
+    categorical: Names = (),
+    decimal: str | None = None,
+    **options: Any,
+) -> TableData:
+    """A data set from a CSV, TSV or xlsx file, or a DataFrame. Print it to see what became of each column.
+
+    Numbers keep their units (see `standardized`), categories become 0/1 features, and gaps are filled.
+    Ids, dates and free text are left out unless `columns` lists them. `label` is a column of known
+    classes, which becomes `y` and no feature. Columns go by name, in any letter case, or by position.
+    `decimal`, `header`, `encoding`, `separator` and `sheet` are worked out from the file unless given.
+    """
+    table, found = open_table(source, categorical=categorical, decimal=decimal, **options)
+    return choose_columns(table, found, label, columns, ignore)
+
+
+def open_table(
+    source: Any, *, categorical: Names = (), decimal: str | None = None, **options: Any
+) -> tuple[Table, list[Column]]:
+    """The slow half of `from_table`: the cells, and what each column holds."""
+    one_of(".", ",", None).check("decimal", decimal)
+    if isinstance(source, str | PathLike):
+        table = read_table(source, **options)
+    elif not isinstance(source, pd.DataFrame):
+        raise ValueError(f"Pass a file's name or a pandas DataFrame, not {type(source).__name__}.")
+    elif options:
+        raise ValueError(f"Only a file takes {', '.join(options)}. Leave that out for a DataFrame.")
+    elif source.size > MAX_CELLS:
+        raise ValueError(f"The table is over the limit of {MAX_CELLS:,} cells. Keep fewer rows or columns.")
+    else:
+        table = Table(source.set_axis(distinct_names([str(name).strip() for name in source]), axis=1))
+    if table.cells.empty:
+        raise ValueError("The table has no rows of data. Check that it was saved in full.")
+    return table, read_columns(table, decimal, _resolve(table, categorical))
+
+
+def choose_columns(
+    table: Table, found: list[Column], label: str | int | None, columns: Names | None, ignore: Names = ()
+) -> TableData:
+    """The quick half of `from_table`: features from the chosen columns."""
+    by_name = {column.name: column for column in found}
+    target = None if label is None else _resolve(table, label)[0]
+    barred = {target, *_resolve(table, ignore)}
+    wanted = suggested(found, barred) if columns is None else _resolve(table, columns)
+    used = [name for name in dict.fromkeys(wanted) if name not in barred]
+    if len(table.cells) * sum(width(by_name[name]) for name in used) > MAX_DENSE_CELLS:
+        raise ValueError(
+            f"These columns make over {MAX_DENSE_CELLS:,} numbers. Use fewer categories or texts."
+        )
+    features = {name: encode(by_name[name]) for name in used}
+    y, classes = (None, []) if target is None else _classes(by_name[target], table.cells[target])
+
+    lines = list(table.notes)
+    for name, column in by_name.items():
+        if name in features:
+            fate = features[name].in_words
+        elif y is not None and name == target:
+            fate = f"the label, with {len(classes):,} classes" + f"; {(y < 0).sum():,} unknown" * (-1 in y)
+        else:
+            fate = f"left out, as {column.left_out or 'it was not chosen'}"
+        lines.append(f"{name}: {fate}.")
+    if not used:
+        raise ValueError("\n".join(["No column is left to cluster by. List the columns to use.", *lines]))
+    return TableData(
+        table.path.stem if table.path else "table",
+        np.hstack([part.X for part in features.values()]),
+        y,
+        [name for part in features.values() for name in part.names],
+        classes,
+        table=table.cells.reset_index(drop=True),
+        report=Report("\n".join(lines)),
+        source=table,
+        columns=found,
+        used=used,
+        has_unit=np.array([part.has_unit for part in features.values() for _ in part.names]),
+    )
+
+
+def suggested(found: list[Column], barred: set[str | None]) -> list[str]:
+    """The columns to cluster by if nobody says. Texts count when there is nothing else."""
+    allowed = [column for column in found if column.name not in barred]
+    return [c.name for c in allowed if not c.left_out] or [c.name for c in allowed if c.kind == "text"]
+
+
+def fingerprint(found: list[Column]) -> str:
+    """A digest of the values, row by row. Saving in another format, or moving a column, keeps it."""
+
+    def digest(column: Column) -> bytes:
+        if column.kind == "number":
+            content = np.nan_to_num(column.values + 0.0, nan=np.inf).astype("<f8").tobytes()
+        else:
+            content = "\n".join(value or "" for value in column.values).encode(errors="replace")
+        return hashlib.sha256(content).digest()
+
+    return hashlib.sha256(b"".join(sorted(map(digest, found)))).hexdigest()
+
+
+def _resolve(table: Table, wanted: Names) -> list[str]:
+    names = list(table.cells.columns)
+
+    def loose(name: object) -> str:
+        return re.sub(r"[ _-]", "", tidy(str(name)))
+
+    def find(one: str | int) -> str:
+        for spelling in (str, loose):
+            if matches := [name for name in names if spelling(name) == spelling(one)]:
+                return matches[0]
+        if isinstance(one, Integral) and -len(names) <= int(one) < len(names):
+            return names[int(one)]
+        shown = ", ".join(names[:30]) + ", ..." * (len(names) > 30)
+        raise ValueError(f"There is no column {one!r}. The columns are: {shown}.")
+
+    return [
+        find(one)
+        for one in (wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted])
+    ]
+
+
+def _classes(column: Column, cells: pd.Series) -> tuple[Ints, list[str]]:
+    """Class numbers, with -1 where the class is missing or is -1 itself, and each class's first spelling."""
+    values = column.values
+    if column.problem:
+        values = np.array([tidy(cell) or None for cell in as_text(cells)], object)
+    elif column.kind == "number":
+        values = np.where(values == -1, np.nan, values)
+    y = pd.factorize(values, sort=True)[0]
+    classes, first_rows = np.unique(y, return_index=True)
+    return y, [str(cell).strip() for cell in cells.iloc[first_rows[classes >= 0]]]
