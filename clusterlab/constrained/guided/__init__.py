@@ -1,0 +1,1 @@
+"""`GuidedClustering` and its parts. docs/guided.md explains how they fit together."""

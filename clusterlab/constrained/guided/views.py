@@ -1,0 +1,84 @@
+"""Four views of what a cluster is. Each learns from the pairs, and can then score any row."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...classic.em import Mixture, log_joint
+from ...constraints import Constraints
+from .head import Head
+from .mixtures import fit_mixture, telling_directions
+from .pieces import Pieces, group_pieces
+from .survey import Features, Survey
+
+VIEWS = {
+    "shared shape": "clusters are ellipses of one shape",
+    "own shapes": "each cluster is an ellipse of its own shape",
+    "graph": "clusters are joined by chains of near neighbours",
+    "kernel": "smooth curved borders divide the clusters",
+}
+
+
+class View(NamedTuple):
+    """A fitted view: a mixture, or the weights of a softmax, on the features called `reads`."""
+
+    reads: str
+    model: Mixture | Floats
+
+    def scores(self, features: Features, rows: Ints | slice = slice(None)) -> Floats:
+        """The logarithm of each row's probability of each cluster, up to a constant."""
+        table = getattr(features, self.reads)[rows]
+        if isinstance(self.model, Mixture):
+            return log_joint(table, self.model)
+        return np.asfortranarray(table @ self.model.astype(np.float32), dtype=float)
+
+
+class Views:
+    """Fits the views to any pairs on one surveyed data set."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.heads = {name: Head(getattr(survey.features, name)) for name in ("graph", "kernel")}
+        # With no pairs to go by, trust the simplest view unless it cuts through many more edges.
+        unguided = self.fit(["shared shape", "graph"], Constraints(), 0.01)
+        labels = {name: view.scores(survey.features).argmax(axis=1) for name, view in unguided.items()}
+        simple_will_do = self._cut(labels["shared shape"]) < 1.5 * self._cut(labels["graph"])
+        self.favorite = "shared shape" if simple_will_do else "graph"
+        self.unguided_labels = labels[self.favorite]
+
+    def fit(self, names: Collection[str], pairs: Constraints, error: float) -> dict[str, View]:
+        """The named views, given that the share `error` of the answers is wrong."""
+        survey = self.survey
+        rough = group_pieces(
+            survey.pieces, pairs, survey.n_clusters, error, np.random.default_rng(survey.seed)
+        )
+        views = self._mixtures(names, rough, pairs, error) if set(names) - set(self.heads) else {}
+        for name, head in self.heads.items():
+            if name in names:
+                views[name] = View(name, head.learn(head.imitate(rough), pairs, error))
+        return {name: views[name] for name in names}
+
+    def _mixtures(
+        self, names: Collection[str], rough: Floats, pairs: Constraints, error: float
+    ) -> dict[str, View]:
+        survey, k = self.survey, self.survey.n_clusters
+        rows = np.union1d(survey.sample, pairs.pairs)
+        points = survey.features.plain[rows]
+        local = Constraints.from_arrays(np.searchsorted(rows, pairs.pairs), pairs.must, pairs.weights)
+        starts = [np.eye(k)[survey.kmeans_labels[rows]], rough[rows]]
+        if len(pairs) >= 10 * k > 10:
+            labels = survey.cut_up(telling_directions(survey.features.plain, pairs, k - 1), k)
+            starts.append(np.eye(k)[labels[rows]])
+        fits = [fit_mixture(points, start, local, error, "tied") for start in starts]
+        mixture, shares, _ = max(fits, key=lambda fit: fit[2])
+        views = {"shared shape": View("plain", mixture)}
+        if "own shapes" in names:
+            views["own shapes"] = View("plain", fit_mixture(points, shares, local, error, "full")[0])
+        return views
+
+    def _cut(self, labels: Ints) -> float:
+        survey = self.survey
+        clusters = Pieces(labels, survey.node_of, survey.graph)
+        return clusters.normalized_cut(np.arange(clusters.count), survey.n_clusters)
