@@ -6,6 +6,7 @@ from typing import Any
 
 from .bundled import BUNDLED, load_bundled, load_penguins
 from .dataset import Dataset
+from .houses import make_houses
 from .images import IMAGE_SETS, load_images
 from .public import LABELLED, load_california, load_labelled, load_reuters
 from .shapes import SHAPES, make_shapes
@@ -13,6 +14,7 @@ from .shapes import SHAPES, make_shapes
 OFFLINE: dict[str, Callable[..., Dataset]] = {
     **{name: partial(load_bundled, name) for name in BUNDLED},
     "penguins": load_penguins,
+    "houses": make_houses,
     **{name: partial(make_shapes, name) for name in SHAPES},
 }
 LOADERS: dict[str, Callable[..., Dataset]] = {

@@ -68,6 +68,8 @@ def read_columns(table: Table, decimal: str | None, categorical: list[str]) -> l
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Any column as strings, empty where a value is missing."""
+    if cells.dtype == object and pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return cells
     return cells.astype(object).where(cells.notna(), "").map(str).astype(object)
 
 

@@ -121,6 +121,7 @@ def _read_text(path: Path, encoding: str, separator: str | None) -> Grid:
             skip_blank_lines=False,
             skipinitialspace=True,
         )
+    cells = cells.mask(cells.isin(["\t", "\xa0"]), "")  # Cells that only look empty.
     cells.index = pd.RangeIndex(1, len(cells) + 1)
     return Grid(cells, widths, separator, f"{encoding} text with the separator {separator!r}")
 
@@ -154,7 +155,7 @@ def _read_workbook(path: Path, sheet: str | None) -> Grid:
 def _sheet_cells(path: Path, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
     kept, width = {}, 0
     for number, row in enumerate(rows, 1):
-        if cells := {column: _as_text(value) for column, value in enumerate(row) if value is not None}:
+        if cells := {column: text for column, value in enumerate(row) if (text := _as_text(value))}:
             kept[number], width = cells, max(width, max(cells) + 1)
             _check_limit(path, width, MAX_COLUMNS, "columns")
             _check_limit(path, width * len(kept), MAX_CELLS, "cells")
@@ -163,4 +164,6 @@ def _sheet_cells(path: Path, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame
 
 
 def _as_text(value: object) -> str:
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value).strip()

@@ -46,7 +46,7 @@ def read_table(
     one_of(True, False, None).check("header", header)
     path = Path(path).expanduser()
     grid = read_grid(path, encoding, separator, sheet)
-    filled = grid.cells.map(str.strip).to_numpy(object) != ""
+    filled = grid.cells.to_numpy(object) != ""
     if not filled.any():
         raise ValueError(f"{path.name} is empty. Check that it was saved in full.")
     cells = grid.cells.loc[filled.any(axis=1), filled.any(axis=0)]
@@ -174,7 +174,7 @@ def _check_widths(
         expected = grid.widths[titles[-1] - 1]  # The title may be the name of one column of decimal commas.
     else:
         expected = Counter(widths).most_common(1)[0][0]
-    extra = (body.loc[:, body.columns >= expected].map(str.strip) != "").any(axis=1)
+    extra = (body.loc[:, body.columns >= expected] != "").any(axis=1)
     if extra.any():
         raise ValueError(
             f"Row {extra.idxmax()} of {path.name} has more than the {expected} cell(s) expected. Remove the "

@@ -18,6 +18,7 @@ DECORATED = re.compile(
     r"(?P<digits>(?:\d|[.,]\d)(?:[.,' ]?\d)*\.?(?:e[-+]?\d+)?)"
     r" ?(?P<unit>[%‰$€£¥₹]|°[cf]?|[^\W\d]{1,5}(?:/[^\W\d]{1,3})?)?(?P<last_minus>[-)])?"
 )
+SURELY_DECIMAL = re.compile(r"[.,](?!\d{3}\b)|\b0[.,]")
 # For each decimal mark: whole digits, perhaps in groups, then the fraction and the exponent.
 STYLES = {
     mark: re.compile(
@@ -75,19 +76,15 @@ class Readings:
         return None if points == commas else "." if points > commas else ","
 
 
-def read_column(cells: pd.Series) -> Readings:
-    codes, distinct = pd.factorize(cells.to_numpy(object))
-    point, comma = np.full((2, len(distinct)), np.nan)
-    missing, units = np.zeros(len(distinct), bool), np.full(len(distinct), "", object)
-
-    # Nearly always, nearly every cell is a plain number in one style, which needs no close reading.
-    as_point, as_comma = _plain(distinct, "."), _plain(distinct, ",")
-    point[as_point] = distinct[as_point].astype(float)
-    comma[as_comma] = [float(cell.replace(",", ".")) for cell in distinct[as_comma]]
-    for i in np.flatnonzero(~(as_point | as_comma)):
-        cell = tidy(distinct[i])
-        missing[i] = cell in MISSING_NUMBER
-        point[i], comma[i], units[i] = read_number(cell)
+def read_column(column: pd.Series) -> Readings:
+    cells = column.to_numpy(object)
+    if plain := _read_plain(cells):
+        return plain
+    codes, distinct = pd.factorize(cells)
+    tidied = [tidy(cell) for cell in distinct]
+    missing = np.array([cell in MISSING_NUMBER for cell in tidied], bool)
+    readings = np.array([read_number(cell) for cell in tidied], object).reshape(-1, 3)
+    (point, comma), units = readings[:, :2].T.astype(float), readings[:, 2]
 
     # 5 kg and 300 g cannot share a column, so only the commonest unit counts.
     unit = max(tally := Counter(units[units != ""]), key=tally.__getitem__, default="")
@@ -96,10 +93,22 @@ def read_column(cells: pd.Series) -> Readings:
     return Readings({".": point[codes], ",": comma[codes]}, missing[codes], unit)
 
 
-def _plain(cells: np.ndarray, mark: str) -> Bools:
-    """Plain numbers with this decimal mark or none, where the mark cannot be one that groups thousands."""
-    plain = re.compile(rf"(?!-?[1-9]\d?\d?[{mark}]\d\d\d$)-?\d+([{mark}]\d+)?", re.ASCII).fullmatch
-    return np.fromiter(map(bool, map(plain, cells)), bool, len(cells))
+def _read_plain(cells: np.ndarray) -> Readings | None:
+    """The usual column, in bulk: bare numbers with one decimal mark, which surely groups no thousands."""
+    missing = pd.Series(cells, dtype=object).isin(["", "NA", "N/A", "n/a", "?", "-", "null"]).to_numpy()
+    text = "\0".join(cells[~missing])
+    marks = [mark for mark in ".," if mark in text]
+    if len(marks) > 1 or "_" in text or (marks and not SURELY_DECIMAL.search(text)):
+        return None
+    values = np.full(len(cells), np.nan)
+    try:
+        values[~missing] = text.replace(",", ".").split("\0") if marks == [","] else cells[~missing]
+    except ValueError:
+        return None
+    if np.isinf(values).any():
+        return None
+    other = np.where(values % 1 == 0, values, np.nan) if marks else values
+    return Readings({mark: values if mark in marks else other for mark in ".,"}, np.isnan(values))
 
 
 def usual_mark(columns: list[Readings], separator: str | None) -> str | None:
