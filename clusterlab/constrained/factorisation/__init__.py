@@ -1,0 +1,1 @@
+"""Methods that cluster by factorising a matrix, with pairs as soft penalties."""

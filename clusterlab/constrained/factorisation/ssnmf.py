@@ -1,0 +1,95 @@
+"""SS-NMF, after Chen, Rege, Dong and Hua, "Non-negative matrix factorization for semi-supervised data
+clustering", Knowledge and Information Systems, 2008. The similarity and the size of its edits are ours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...arrays import Floats, Seed
+from ...classic.centers import squared_distances
+from ...constraints import Constraints
+from ...graphs import nearest_neighbors
+from ...steps import PairClusterer, Step
+from ...validation import at_least, between, check_size, whole
+from .common import TINY, Factors, Features, kmeans_start, row_shares, settle
+
+MAX_POINTS = 8_000
+
+
+def edited_similarity(X: Floats, pairs: Constraints, n_neighbors: int, pair_weight: float) -> Floats:
+    """Gaussian similarities, raised on must-links and lowered on cannot-links, but never below 0."""
+    sigma = nearest_neighbors(X, n_neighbors)[0].max(axis=1, initial=0).mean()
+    K = squared_distances(X, X)
+    np.exp(np.multiply(K, -0.5 / max(sigma**2, TINY), out=K), out=K)
+    edits = pair_weight * K.sum() / len(X) * pairs.weights * np.where(pairs.must, 1, -1)
+    for ends in (tuple(pairs.pairs.T), tuple(pairs.pairs.T[::-1])):
+        np.add.at(K, ends, edits)
+    return np.maximum(K, 0, out=K)
+
+
+class SimilarityFactors(Factors):
+    """Lowers ‖K − GSGᵀ‖² for G, S ≥ 0. G says who is in which cluster, and S how alike the clusters are."""
+
+    def __init__(self, K: Floats, G: Floats) -> None:
+        self.K, self.G, self.S = K, G, np.eye(G.shape[1]) + 0.01
+        self.memberships = row_shares(G)
+
+    def improve(self) -> None:
+        G, S = self.G, self.S
+        KG, overlap = self.K @ G, G.T @ G
+        self.S = S = S * np.sqrt(G.T @ KG / (overlap @ S @ overlap + TINY))
+        self.G = G * np.sqrt(np.sqrt(KG @ S / (G @ (S @ overlap @ S) + TINY)))
+        self.memberships = row_shares(self.G * np.sqrt(np.diag(S)))
+
+    def objective(self) -> float:
+        """Multiplied out, so as not to build a second n by n matrix."""
+        G, S, K = self.G, self.S, self.K
+        product = G.T @ G @ S
+        return float(np.vdot(K, K) - 2 * np.sum(G.T @ K @ G * S) + np.trace(product @ product))
+
+
+class SSNMF(PairClusterer):
+    """Edit the similarities of the paired points, and then factorise the similarity matrix.
+
+    A must-link adds to its entry and a cannot-link takes from it: `pair_weight` times the pair's own
+    weight times the mean sum of a row. No entry goes below 0, so cannot-links do little. With no pairs
+    this is symmetric NMF. Each column of X is first scaled to 0..1, and the similarity is Gaussian, as
+    wide as the mean distance to the `n_neighbors`-th neighbour.
+
+    A run ends when no share in `memberships_` moves by `tol`, or after `max_iter` rounds, each of time
+    n²·k. It takes at most 8,000 points, for which the matrix fills 512 MB.
+    """
+
+    _allowed = {
+        "n_clusters": whole(1),
+        "pair_weight": between(0, 1e6),
+        "n_neighbors": whole(1),
+        "max_iter": whole(1),
+        "tol": at_least(0),
+    }
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        pair_weight: float = 0.25,
+        n_neighbors: int = 20,
+        max_iter: int = 200,
+        tol: float = 1e-4,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.pair_weight = pair_weight
+        self.n_neighbors = n_neighbors
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
+        check_size("SSNMF", len(X), MAX_POINTS, "FCMNMF")
+        X = Features.of(X, complement=False)(X)
+        K = edited_similarity(X, pairs, self.n_neighbors, self.pair_weight)
+        factors = SimilarityFactors(K, kmeans_start(X, self.n_clusters, self.random_state)[0])
+        self.n_iter_ = yield from settle(factors, pairs, self.max_iter, self.tol, watch)
+        self.memberships_, self.objective_ = factors.memberships, factors.objective()
+        self.labels_ = self.memberships_.argmax(axis=1)

@@ -1,0 +1,1 @@
+"""Methods that start from seeds: a few points whose class is known."""
