@@ -16,8 +16,8 @@ from .classic.kmedoids import KMedoids as KMedoids
 from .classic.mixture import GaussianMixture as GaussianMixture
 from .classic.njw import NJW as NJW
 from .classic.normalized_cut import NormalizedCut as NormalizedCut
-from .classic.subtractive import SubtractiveClustering as SubtractiveClustering
 from .classic.sting import STING as STING
+from .classic.subtractive import SubtractiveClustering as SubtractiveClustering
 from .constrained.cop_kmeans import COPKMeans as COPKMeans
 from .constrained.cvqe import CVQE as CVQE
 from .constrained.errors import DeadEndError as DeadEndError
@@ -40,7 +40,9 @@ from .constrained.seeded.ssgc import SSGC as SSGC
 from .constraints import Constraints as Constraints
 from .constraints import ContradictionError as ContradictionError
 from .neural.clunet import CluNet as CluNet
+from .neural.dcpr import DCPR as DCPR
 from .neural.dec import DEC as DEC
+from .neural.dgraph import DGraph as DGraph
 from .neural.idec import IDEC as IDEC
 from .neural.labnet import LabNet as LabNet
 from .neural.perceptrons.mlp import MLP as MLP

@@ -43,7 +43,7 @@ class CluNet(SoftmaxClusterer):
         self,
         n_clusters: int = 8,
         *,
-        threshold: float = 0.3,
+        threshold: float = 0.1,
         hidden: Any = "auto",
         n_init: int | str = "auto",
         max_iter: int | str = "auto",

@@ -14,7 +14,7 @@ from ..steps import Step, finish
 from ..validation import FUNCTION, above, one_of, whole
 from .backend import Tensor, choose_device, torch
 from .losses import PairLoss, contrastive_loss, per_pair
-from .model import AUTO, SHARE, NeuralModel, is_wide
+from .model import AUTO, INPUT_LENGTH, SHARE, NeuralModel, is_wide
 from .network import Network, Scaling, drop
 from .training import Progress, batches, concluding, train
 
@@ -99,14 +99,14 @@ class LabNet(TransformerMixin, NeuralModel):
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Any]:
         steps_per_epoch = max(1, math.ceil(len(pairs) / self.batch_size))
         if is_wide(X):
-            auto = {"hidden": (256, 256), "learning_rate": 0.001, "dropout": 0.1, "input_dropout": 0.2}
-            auto["epochs"] = max(30, 200 // steps_per_epoch)
+            auto = {"hidden": (128, 128), "learning_rate": 0.003, "dropout": 0.0, "input_dropout": 0.5}
+            auto["epochs"] = max(30, 300 // steps_per_epoch)
         else:
             auto = {"hidden": (64, 64), "learning_rate": 0.01, "dropout": 0.0, "input_dropout": 0.0}
             auto["epochs"] = max(30, 100 // steps_per_epoch)
         chosen = self._settings(auto)
         rng, device = np.random.default_rng(self.random_state), choose_device(self.device)
-        scaling = Scaling.of(X, self.scale)
+        scaling = Scaling.of(X, self.scale, INPUT_LENGTH)
         inputs = scaling(X).to(device)
         network = Network.random([X.shape[1], *chosen.hidden, self.n_components], rng).to(device)
         must = torch.tensor(pairs.must, dtype=torch.float32, device=device)

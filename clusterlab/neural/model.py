@@ -4,11 +4,16 @@ from numbers import Real
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Floats
 from ..steps import Estimator
 from ..validation import Allowed, one_of, whole
 from .backend import DEVICE
 from .storage import Storable
+
+# Longer inputs let the random first weights drown what the pairs teach. Shorter ones learn curves slowly.
+INPUT_LENGTH = 3.0
 
 AUTO = one_of("auto")
 FLAG = one_of(True, False)
@@ -33,6 +38,7 @@ class NeuralModel(Storable, Estimator):
     progress bar once training has taken a few seconds.
     """
 
+    _dtype = [np.float64, np.float32]  # Either stays as it is, so MNIST is not doubled in memory.
     _allowed = {"hidden": WIDTHS | AUTO, "anneal": FLAG, "scale": FLAG, "device": DEVICE}
 
     def _settings(self, auto: dict[str, Any]) -> SimpleNamespace:

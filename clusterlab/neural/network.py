@@ -92,18 +92,19 @@ class Scaling:
     factor: Floats
 
     @classmethod
-    def of(cls, X: Floats, scale: bool = True) -> Self:
+    def of(cls, X: Floats, scale: bool = True, length: float | None = None) -> Self:
         """Centre the features, give all the same range, and make their mean variance 1.
 
-        Equal variances would turn a pixel that is almost always dark into the loudest feature.
+        Equal variances would turn a pixel that is almost always dark into the loudest feature. With
+        `length`, a typical point gets that length instead, however many features it has.
         """
         if not scale:
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
         shift, ranges = X.mean(axis=0, dtype=float), np.ptp(X, axis=0).astype(float)
         factor = np.divide(1, ranges, out=np.zeros_like(ranges), where=ranges > 0)
         sample = X[:: 1 + len(X) // ROWS_AT_ONCE]
-        variance = (((sample - shift) * factor) ** 2).sum(axis=1).mean() / max(1, np.count_nonzero(ranges))
-        return cls(shift, factor / (variance**0.5 or 1))
+        typical = (((sample - shift) * factor) ** 2).sum(axis=1).mean() ** 0.5
+        return cls(shift, factor * (length or np.count_nonzero(ranges) ** 0.5) / (typical or 1))
 
     def __call__(self, X: Floats) -> Tensor:
         scaled = np.empty(X.shape, dtype=np.float32)

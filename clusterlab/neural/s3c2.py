@@ -24,7 +24,7 @@ from .model import AUTO
 from .storage import Storable
 from .training import DivergenceError, Progress
 
-USUAL_THRESHOLD = 0.3
+AUTO_THRESHOLDS = (0.05, 0.3)
 SAMPLED_POINTS = 400
 
 
@@ -32,8 +32,8 @@ class S3C2(Storable, PairClusterer):
     """Learn "same or different?" from a few pairs (LabNet), answer it for all, and cluster those (CluNet).
 
     A pair becomes must-link when its squared distance d² in LabNet's embedding is below `threshold`. (The
-    authors' code tests d, so its 0.3 is 0.09 here.) "auto" is 0.3; but if no cannot-link is given, nothing
-    sets the scale of d, and it is the value that makes one pair in `n_clusters` a must-link.
+    authors' code tests d, so its 0.3 is 0.09 here.) "auto" makes the share 0.8 / n_clusters of all
+    pairs must-links, but stays between 0.05 and 0.3 if any cannot-link is given.
 
     `labnet` and `clunet` take a `LabNet` and a `CluNet` with settings of your own; this model overrides
     their `n_clusters`, `threshold`, `device`, `verbose` and `random_state`. After `fit`: `labels_`,
@@ -46,6 +46,11 @@ class S3C2(Storable, PairClusterer):
     0
     """
 
+    clunet_: CluNet
+    threshold_: float
+    must_link_share_: float
+
+    _dtype = LabNet._dtype
     _allowed = {
         "n_clusters": whole(1),
         "threshold": above(0) | AUTO,
@@ -115,13 +120,12 @@ class S3C2(Storable, PairClusterer):
 
     def _second_stage(self, models: Sequence[Self], X: Floats, watch: bool) -> Iterator[Any]:
         squared = self.pair_distances()
+        # A little too few must-links is harmless, while too many merge clusters. Only cannot-links give d a
+        # scale; with one, the lower bound keeps a large cluster from being cut to an equal share.
+        bounds = AUTO_THRESHOLDS if len(self.constraints_.cannot_link) else (1e-12, np.inf)
+        automatic = float(np.clip(np.quantile(squared, 0.8 / self.n_clusters), *bounds))
         for model in models:
-            if model.threshold != "auto":
-                model.threshold_ = float(model.threshold)
-            elif len(self.constraints_.cannot_link):
-                model.threshold_ = USUAL_THRESHOLD
-            else:
-                model.threshold_ = max(float(np.quantile(squared, 1 / self.n_clusters)), 1e-12)
+            model.threshold_ = automatic if model.threshold == "auto" else float(model.threshold)
             model.must_link_share_ = float(np.mean(squared < model.threshold_))
             settings = {"n_clusters": self.n_clusters, "threshold": model.threshold_}
             model.clunet_ = self._part(self.clunet or CluNet(), random_state=self.clunet_seed_, **settings)
@@ -186,10 +190,6 @@ class S3C2(Storable, PairClusterer):
         """p(x): for each row, the probability of each cluster."""
         points = self._check_predict(X)
         return self.clunet_.predict_proba(points)
-
-    clunet_: CluNet
-    threshold_: float
-    must_link_share_: float
 
 
 def _result(work: Generator[Any, None, Any]) -> Any:

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Seed
 from ..constraints import Constraints
 from ..steps import PairClusterer, Step
 from ..validation import above, whole
 from .backend import Tensor, choose_device, torch
 from .losses import PairLoss, per_pair
-from .model import AUTO, SHARE, NeuralModel, is_wide
+from .model import AUTO, INPUT_LENGTH, SHARE, NeuralModel, is_wide
 from .network import Network, Scaling, drop
 from .training import batches, concluding, train
 
@@ -52,13 +52,11 @@ class SoftmaxClusterer(NeuralModel, PairClusterer):
     `loss_curve_` by step. Some outputs may win no point, which leaves fewer clusters.
     """
 
-    n_clusters: int
-    given_per_batch: int
-    anneal: bool
-    scale: bool
-    device: str
-    verbose: bool
-    random_state: Any
+    network_: Network
+    scaling_: Scaling
+    loss_: float
+    loss_curve_: Floats
+    n_iter_: int
 
     _allowed = NeuralModel._allowed | {
         "n_clusters": whole(1),
@@ -70,11 +68,44 @@ class SoftmaxClusterer(NeuralModel, PairClusterer):
         "input_dropout": SHARE | AUTO,
     }
 
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        hidden: Any = "auto",
+        n_init: int | str = "auto",
+        max_iter: int | str = "auto",
+        batch_size: int | str = "auto",
+        given_per_batch: int = 32,
+        input_dropout: float | str = "auto",
+        learning_rate: float | str = "auto",
+        anneal: bool = True,
+        scale: bool = True,
+        device: str = "auto",
+        verbose: bool = True,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.hidden = hidden
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.batch_size = batch_size
+        self.given_per_batch = given_per_batch
+        self.input_dropout = input_dropout
+        self.learning_rate = learning_rate
+        self.anneal = anneal
+        self.scale = scale
+        self.device = device
+        self.verbose = verbose
+        self.random_state = random_state
+
     def _auto(self, X: Floats) -> dict[str, Any]:
-        names = ["hidden", "n_init", "max_iter", "batch_size", "learning_rate", "input_dropout"]
         if is_wide(X):
-            return dict(zip(names, [(256, 256), 1, 600, 192, 0.001, 0.2], strict=True))
-        return dict(zip(names, [(32, 32), 4, max(150, 50 * self.n_clusters), 64, 0.02, 0.0], strict=True))
+            network = {"hidden": (128, 128), "n_init": 1, "learning_rate": 0.003, "input_dropout": 0.4}
+            return network | {"batch_size": 192, "max_iter": min(max(400, len(X) // 5), 1000)}
+        width = 32 if self.n_clusters <= 8 else 64
+        network = {"hidden": (width, width), "n_init": 4, "learning_rate": 0.02, "input_dropout": 0.0}
+        return network | {"batch_size": 2 * width, "max_iter": min(max(150, 50 * self.n_clusters), 1000)}
 
     def _train(
         self, X: Floats, pairs: Constraints, objective: Objective, models: Sequence[Self], watch: bool
@@ -82,7 +113,7 @@ class SoftmaxClusterer(NeuralModel, PairClusterer):
         """Fit each of `models` to its own row of `objective`. Yields `Step`s if `watch`, else `Progress`."""
         chosen = self._settings(self._auto(X))
         rng, device = np.random.default_rng(self.random_state), choose_device(self.device)
-        scaling = Scaling.of(X, self.scale)
+        scaling = Scaling.of(X, self.scale, INPUT_LENGTH)
         inputs = scaling(X).to(device)
         restarts = Network.random([X.shape[1], *chosen.hidden, self.n_clusters], rng, copies=chosen.n_init)
         network = restarts.pick(list(range(chosen.n_init)) * len(models)).to(device)
@@ -149,12 +180,6 @@ class SoftmaxClusterer(NeuralModel, PairClusterer):
     def predict(self, X: ArrayLike) -> Ints:
         """The most probable cluster of each row, seen in training or not."""
         return self.predict_proba(X).argmax(axis=1)
-
-    network_: Network
-    scaling_: Scaling
-    loss_: float
-    loss_curve_: Floats
-    n_iter_: int
 
 
 def _numbered(network: Network, inputs: Tensor) -> tuple[Ints, Network]:
