@@ -1,0 +1,15 @@
+from .dbscan_lab import dbscan as dbscan
+from .dbscan_lab import dbscan_steps as dbscan_steps
+from .frame import Lab as Lab
+from .frame import StepsLab as StepsLab
+from .kmeans_lab import kmeans as kmeans
+from .constraints_lab import constraints as constraints
+from .s3c2_lab import s3c2 as s3c2
+from .factorisation_lab import factorisation as factorisation
+from .parts_lab import parts as parts
+from .seeds_lab import seed_steps as seed_steps
+from .seeds_lab import seeds as seeds
+from .hac_lab import hac as hac
+from .scores_lab import scores as scores
+from .sting_lab import sting as sting
+from .unit_ball_lab import unit_ball as unit_ball

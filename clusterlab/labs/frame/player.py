@@ -1,0 +1,43 @@
+"""The widget that draws a film in the browser."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+WEB = Path(__file__).parent / "web"
+
+
+def read_web(*names: str) -> str:
+    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
+
+
+# Plain files, joined into one module: there is no build step.
+SCRIPT = read_web("stamps.js", "draw.js", "chart.js", "pointer.js", "toolbar.js", "player.js")
+STYLE = read_web("player.css")
+
+
+def plotly_script() -> bytes:
+    from plotly.offline import get_plotlyjs
+
+    return get_plotlyjs().encode()
+
+
+class Player(anywidget.AnyWidget):
+    """Holds a film in the browser and shows the frame at `index`, with no help from the kernel."""
+
+    _esm = SCRIPT + "\nexport default makePlayer;"
+    _css = STYLE
+
+    index = traitlets.Int(0).tag(sync=True)
+    setup: Any = traitlets.Dict().tag(sync=True)  # Tools, legend and the like.
+    scene: Any = traitlets.Dict().tag(sync=True)  # What all frames share.
+    reel: Any = traitlets.Dict().tag(sync=True)  # A new film, with its first frame.
+    batch: Any = traitlets.Dict().tag(sync=True)  # Further frames.
+    chart: Any = traitlets.Dict().tag(sync=True)
+    progress = traitlets.Unicode().tag(sync=True)
+    problem = traitlets.Unicode().tag(sync=True)
+
+    def __repr__(self) -> str:
+        return "Player()"

@@ -1,0 +1,76 @@
+"""What the labs with pairs share: sampling them, clicking more, and drawing them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Ints
+from ..constraints import Constraints, check_constraints
+from .frame import Gesture, Lab, Mark, Tool, links
+
+MAX_DRAWN_LINKS = 300
+
+
+class PairsLab(Lab):
+    """Its pairs are the given `constraints`, or else a sample from the true labels, plus those clicked."""
+
+    legend = (("─", "ink", "must-link"), ("┄", "muted", "cannot-link"), ("━", "bad", "broken"))
+
+    def __init__(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        constraints: Constraints | None = None,
+        n_clusters: int | None = None,
+        balanced: bool = False,
+        **options: Any,
+    ) -> None:
+        self._given, self._n_clusters, self.balanced = constraints, n_clusters, balanced
+        super().__init__(X, y, **options)
+
+    @property
+    def n_clusters(self) -> int:
+        return self._n_clusters or self.data.n_classes or 3
+
+    @property
+    def clicked(self) -> Constraints:
+        return self.edits.get("clicked", Constraints())
+
+    def supply(self, most: int, wrong: float = 0.0) -> Constraints:
+        """The pairs of which a slider takes prefixes: all those given, or a sample of up to `most`."""
+        if self._given is not None or self.y is None:
+            return check_constraints(self._given, len(self.X))
+        sizes = np.bincount(self.y[self.y >= 0])
+        every, together = sizes.sum() * (sizes.sum() - 1) // 2, np.sum(sizes * (sizes - 1) // 2)
+        balanced = self.balanced and 0 < together < every
+        count = int(min(most, 2 * min(together, every - together) if balanced else every))
+        return Constraints.sample(self.y, count, balanced=balanced, wrong=wrong, random_state=self.seed)
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool("Must-link", "pair", partial(self._link_up, True), "Click two points that belong together."),
+            Tool("Cannot-link", "pair", partial(self._link_up, False), "Click two points that belong apart."),
+            *super().tools(),
+        ]
+
+    def _link_up(self, must: bool, gesture: Gesture) -> None:
+        others = self.clicked[~(self.clicked.pairs == sorted(gesture.rows)).all(axis=1)]
+        self.edit(clicked=others + Constraints.from_arrays([gesture.rows], [must]))
+
+    def link_marks(self, pairs: Constraints, labels: Ints | None) -> list[Mark]:
+        """Kept pairs fade as they grow in number. Clicked and broken ones stand out."""
+        broken = pairs[:0] if labels is None else pairs[pairs.broken(labels)]
+        opacity = float(np.clip(3 / np.sqrt(len(pairs) + 1), 0.2, 0.8))
+        layers: list[tuple[Constraints, str, str, dict[str, Any]]] = [
+            (pairs, "ink", "muted", {"width": 1, "opacity": opacity}),
+            (self.clicked, "accent", "accent", {"width": 2.5, "above": True}),
+            (broken, "bad", "bad", {"width": 1.5, "opacity": 0.85}),
+        ]
+        marks: list[Mark] = []
+        for layer, together, apart, style in layers:
+            drawn = layer[-MAX_DRAWN_LINKS:]
+            marks.append(links(self.xy, drawn.cannot_link, color=apart, dashed=True, **style))
+            marks.append(links(self.xy, drawn.must_link, color=together, **style))
+        return marks

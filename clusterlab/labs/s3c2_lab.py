@@ -1,0 +1,138 @@
+"""S3C2 over its threshold T and the number of pairs."""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from scipy.spatial.distance import pdist
+from sklearn.base import clone
+
+from ..datasets import Dataset, load
+from ..projection import default_view
+from .frame import Frame, slider
+from .frame.controls import nearest, rounded
+from .pairs_lab import PairsLab
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+COUNTS = [0, 4, 8, 12, 16, 20, 24, 30, 40, 50, 60, 70, 80, 90, 100, 120, 140, 160, 200, 300, 500, 1000]
+STOPS = 21
+HISTOGRAM_POINTS = 400
+Result = TypeVar("Result")
+
+
+def narrated(training: Generator[Any, None, Result]) -> Generator[str, None, Result]:
+    """Turn a training's progress into notes for the lab, and pass on its result."""
+    while True:
+        try:
+            progress = next(training)
+        except StopIteration as end:
+            return end.value
+        yield f"Training {progress.title}: {progress.done / progress.total:.0%}"
+
+
+class S3C2Lab(PairsLab):
+    """Drag T and watch it cut LabNet's pair distances. Each T has a CluNet of its own.
+
+    `model` is an `S3C2` whose settings, such as a loss of your own, the lab should use.
+    """
+
+    title = "S3C2"
+    slider_name = "threshold T"
+    examples = ("moons", "iris", "rings", "stripes")
+
+    def __init__(
+        self, X: Any = None, y: Any = None, *, n_constraints: int = 60, model: Any = None, **options: Any
+    ) -> None:
+        self.count = slider("constraints", COUNTS, n_constraints)
+        self.template = model
+        self._trained_on: tuple[Any, ...] = (None,)
+        super().__init__(X, y, own_controls=[self.count], **{"balanced": True} | options)
+
+    def example(self, name: str) -> Dataset:
+        return load(name) if name == "iris" else load(name, n_samples=300)
+
+    def prepare(self) -> Generator[str, None, Sequence[float]]:
+        from ..neural.s3c2 import S3C2  # Here, so that a broken torch is explained inside the lab.
+
+        self.pairs = self.supply(self.count.options[-1][1])[: self.count.value] + self.clicked
+        wanted = self.pairs, self.seed
+        if (
+            self._trained_on[0] is not self.X or self._trained_on[1:] != wanted
+        ):  # A new view needs no training.
+            self._trained_on = (None,)
+            self.trained = clone(self.template or S3C2())
+            self.trained.set_params(n_clusters=self.n_clusters, random_state=self.seed, verbose=False)
+            yield from narrated(self.trained.train_labnet(self.X, constraints=self.pairs))
+            self._trained_on, self.models = (self.X, *wanted), dict[float, Any]()
+
+        embedding = self.trained.embedding_.astype(float)
+        self.embedded = default_view(embedding).project(embedding)
+        self.sampled = self.stage.scored[:HISTOGRAM_POINTS]
+        self.distances = pdist(embedding[self.sampled], "sqeuclidean")
+        largest = 1.01 * self.distances.max(initial=0) or 1.0
+        return rounded(np.geomspace(largest / 1e5, largest, STOPS))
+
+    def opening_stop(self) -> int:
+        return nearest(self.stops, 0.2 if self.trained.threshold == "auto" else self.trained.threshold)
+
+    def frames(self, order: Iterator[int]) -> Iterator[tuple[int, Frame] | str]:
+        # The frame on screen comes first. The other CluNets then train as one batch.
+        for batch in [next(order)], order:
+            stops = list(batch)
+            new = [self.stops[stop] for stop in stops if self.stops[stop] not in self.models]
+            if new:
+                models = yield from narrated(self.trained.train_clunets(self.X, new))
+                self.models.update(zip(new, models, strict=True))
+            yield from super().frames(iter(stops))
+
+    def frame(self, stop: int) -> Frame:
+        threshold = self.stops[stop]
+        model, share = self.models[threshold], np.mean(self.distances < threshold)
+        labels = model.labels_
+        return Frame(
+            labels,
+            f"LabNet calls {share:.0%} of all pairs must-link, those with d² below T. With {self.n_clusters} "
+            f"clusters of equal size, {1 / self.n_clusters:.0%} would be right.",
+            title="CluNet's clusters",
+            marks=self.link_marks(self.pairs, labels),
+            beside=[
+                Frame(
+                    labels,
+                    title="LabNet's embedding",
+                    points=self.embedded,
+                    axes=("component 1", "component 2"),
+                )
+            ],
+            model=model,
+            constraints=self.pairs,
+        )
+
+    def chart(self) -> "Figure":
+        """The score over T, above the pair distances that T cuts."""
+        from ..plots import log_axis, subplots
+
+        score = super().chart()
+        figure = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.2, row_heights=[0.55, 0.45])
+        figure.add_trace(score.data[0].update(showlegend=False), row=1, col=1)
+        kinds = {"all pairs": self.distances}
+        if self.y is not None:
+            same = pdist(self.y[self.sampled, None]) == 0
+            kinds = {"same class": self.distances[same], "different": self.distances[~same]}
+        edges = np.geomspace(self.stops[0], self.stops[-1], 41)
+        for name, distances in kinds.items():
+            counts = np.histogram(distances.clip(edges[0], edges[-1]), edges)[0]
+            figure.add_scatter(
+                x=edges, y=np.append(counts, 0), name=name, line_shape="hv", fill="tozeroy", row=2, col=1
+            )
+        figure.update_xaxes(log_axis(self.stops))
+        return figure.update_layout(
+            yaxis={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
+            yaxis2={"title": "pairs", "showticklabels": False},
+            xaxis2_title="d², cut at threshold T",
+            legend={"y": 0.36, "font_size": 11},
+        )
+
+
+s3c2 = S3C2Lab

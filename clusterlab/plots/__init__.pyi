@@ -1,0 +1,11 @@
+from .basic import lines as lines
+from .curves import mean_curves as mean_curves
+from .curves import mean_map as mean_map
+from .basic import heatmap as heatmap
+from .basic import images as images
+from .points import panels as panels
+from .points import scatter as scatter
+from .style import figure as figure
+from .style import subplots as subplots
+from .style import log_axis as log_axis
+from .trees import dendrogram as dendrogram

@@ -1,0 +1,13 @@
+"""Every lab that is a film, as the call that shows it. The tests of common habits run them all."""
+
+LABS = [
+    "dbscan()",
+    "dbscan_steps()",
+    "kmeans()",
+    "constraints()",
+    "s3c2()",
+    "seeds()",
+    "seed_steps()",
+    "factorisation()",
+    "parts()",
+]
