@@ -49,3 +49,5 @@ from .neural.perceptrons.mlp import MLP as MLP
 from .neural.perceptrons.perceptron import Perceptron as Perceptron
 from .neural.s3c2 import S3C2 as S3C2
 from .steps import Step as Step
+from .exercises import check as check
+from .exercises import source as source
