@@ -114,6 +114,8 @@ class S3C2(Storable, PairClusterer):
         first_seed, self.clunet_seed_ = (
             np.random.default_rng(self.random_state).integers(2**63, size=2).tolist()
         )
+        for name, allowed in CluNet._allowed.items():  # Now, not after LabNet has trained.
+            allowed.check(name, getattr(self.clunet or CluNet(), name))
         self.constraints_ = pairs
         self.labnet_ = self._part(self.labnet or LabNet(), random_state=first_seed)
         yield from (self.labnet_.steps if watch else self.labnet_.training)(X, constraints=pairs)

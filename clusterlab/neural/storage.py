@@ -54,7 +54,9 @@ class Storable:
         try:
             packed = json.loads(header["model"])
             if packed["class"] == cls.__name__:
-                return _unpack(packed, arrays, _classes())
+                model = _unpack(packed, arrays, _classes())
+                check_is_fitted(model)
+                return model
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
             raise ValueError(f"{path} is damaged ({error!r}). Save the model again.") from error
         raise ValueError(f"{path} holds a {packed['class']}, not a {cls.__name__}. Use that class's `load`.")
