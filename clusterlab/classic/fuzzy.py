@@ -14,24 +14,35 @@ from .centers import squared_distances, starting_centers
 
 def fuzzy_memberships(X: Floats, centers: Floats, fuzzifier: float) -> Floats:
     """How much each point (row) belongs to each cluster (column). Every row sums to 1."""
-    squared = squared_distances(centers, X)  # A row for each cluster: NumPy is fast along long rows.
-    squared += np.finfo(float).tiny  # A point on a centre then belongs to that centre alone.
-    # Ratios to the nearest centre are at most 1, so no power of them overflows.
-    shares = np.divide(squared.min(axis=0), squared, out=squared)
-    if fuzzifier != 2:
-        shares **= 1 / (fuzzifier - 1)
-    shares *= 1 / shares.sum(axis=0)
-    return shares.T
+    return _share_out(X, centers, fuzzifier)[0]
 
 
 def fuzzy_centers(X: Floats, memberships: Floats, fuzzifier: float) -> Floats:
     """Each cluster's mean of all points, weighted by membership to the power `fuzzifier`."""
-    # Scaling a cluster's weights leaves its mean alone, and keeps a high power from rounding them all to 0.
-    largest = memberships.max(axis=0)
-    weights = memberships / np.where(largest > 0, largest, 1)
-    weights[:, largest == 0] = 1  # A cluster with no members starts again from the middle.
-    weights **= fuzzifier
-    return weights.T @ X / weights.sum(axis=0)[:, None]
+    return _weighted_means(X, (memberships / memberships.max()) ** fuzzifier)
+
+
+def _share_out(X: Floats, centers: Floats, fuzzifier: float) -> tuple[Floats, Floats]:
+    """The memberships, and weights in proportion to membership to the power `fuzzifier`."""
+    squared = squared_distances(centers, X)  # A row for each cluster: NumPy is fast along long rows.
+    squared += np.finfo(float).tiny  # A point on a centre then belongs to that centre alone.
+    # Ratios to the nearest centre are at most 1, so no power of them overflows.
+    ratios = np.divide(squared.min(axis=0), squared, out=squared)
+    shares = ratios ** (1 / (fuzzifier - 1))
+    totals = shares.sum(axis=0)
+    # Powers are slow, and share^fuzzifier is just share · ratio.
+    weights = np.multiply(ratios, shares, out=ratios)
+    weights *= (totals.min() / totals) ** fuzzifier
+    shares *= 1 / totals
+    return shares.T, weights.T
+
+
+def _weighted_means(X: Floats, weights: Floats) -> Floats:
+    totals = weights.sum(axis=0)
+    means = weights.T @ X / np.where(totals > 0, totals, 1)[:, None]
+    if not totals.all():
+        means[totals == 0] = X.mean(axis=0)  # A cluster with no members starts again from the middle.
+    return means
 
 
 def fuzzy_objective(X: Floats, centers: Floats, memberships: Floats, fuzzifier: float) -> float:
@@ -89,12 +100,12 @@ class FuzzyCMeans(Clusterer):
         # all the others and pins the centre there. So drawn centres first move to the means of their cells.
         if isinstance(self.init, str):
             centers = fuzzy_centers(X, fuzzy_memberships(X, centers, 1.01), 1.01)
-        memberships = fuzzy_memberships(X, centers, self.fuzzifier)
+        memberships, weights = _share_out(X, centers, self.fuzzifier)
         if watch:
             yield step(f"Start: each point is shared among {self.n_clusters} centres by its distances.")
         for n_iter in range(1, self.max_iter + 1):
-            centers = fuzzy_centers(X, memberships, self.fuzzifier)
-            previous, memberships = memberships, fuzzy_memberships(X, centers, self.fuzzifier)
+            centers, previous = _weighted_means(X, weights), memberships
+            memberships, weights = _share_out(X, centers, self.fuzzifier)
             change = np.abs(memberships - previous).max()
             if watch:
                 yield step(f"Round {n_iter}: centres move, and memberships change by up to {change:.2g}.")

@@ -14,7 +14,7 @@ from ..arrays import Floats, Ints, Seed
 from ..steps import Clusterer, Step
 from ..validation import ARRAY, MAX_DENSE_CELLS, at_least, one_of, whole
 from .centers import starting_centers
-from .em import Mixture, e_step, m_step, variance_floor
+from .em import Columns, Mixture, e_step, m_step, variance_floor
 from .kmeans import KMeans
 from .nearest import nearest_center
 
@@ -123,7 +123,6 @@ class GaussianMixture(Clusterer):
 
     def _run(self, X: Floats, watch: bool) -> Iterator[Step]:
         shares = self._start(X)
-        X = np.asfortranarray(X)
         best = fit = yield from self._em(X, shares, watch)
         self.mdl_ = {shares.shape[1]: description_length(fit)}
         while self.n_clusters == "mdl" and shares.shape[1] > 1:
@@ -163,10 +162,11 @@ class GaussianMixture(Clusterer):
         return np.eye(k)[labels]
 
     def _em(self, X: Floats, shares: Floats, watch: bool, how: str = "Start") -> Generator[Step, None, Fit]:
-        floor, previous = variance_floor(X, self.reg_covar), -np.inf
+        columns, previous = Columns(X), -np.inf
+        floor = variance_floor(columns.values.T, self.reg_covar)
         for n_iter in range(1, self.max_iter + 1):
-            mixture = m_step(X, shares, self.covariance_type, floor)
-            shares, log_likelihoods = e_step(X, mixture)
+            mixture = m_step(columns, shares, self.covariance_type, floor)
+            shares, log_likelihoods = e_step(columns, mixture)
             fit = Fit(mixture, shares, float(log_likelihoods.sum()), n_iter)
             if watch and n_iter == 1:
                 yield fit.step("start", f"{how}: {shares.shape[1]} Gaussian(s), each fitted to its points.")

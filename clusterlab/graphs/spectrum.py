@@ -14,10 +14,11 @@ from scipy import linalg, sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 
-MAX_DENSE = 200
-MAX_ROUNDS = 40
+MAX_DENSE = 120
+# Enough unless many eigenvalues all but tie with the last one wanted, and then any mix of them will serve.
+MAX_ROUNDS = 30
 
 
 class Spectrum(NamedTuple):
@@ -38,23 +39,25 @@ def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float = 1e-4)
     count = min(count, n)
     graph = sparse.csr_array(graph, dtype=np.float64, copy=True)
     graph.eliminate_zeros()
-    graph = graph + sparse.diags_array((graph.sum(axis=1) == 0).astype(float))  # Lone points get a loop.
+    if not np.diff(graph.indptr).all():  # Lone points get a loop, so that no degree is zero.
+        graph = graph + sparse.diags_array((np.diff(graph.indptr) == 0).astype(float))
     degrees = graph.sum(axis=1)
-    n_pieces, piece = csgraph.connected_components(graph, directed=False)
+    n_pieces, piece = csgraph.connected_components(graph, connection="strong")
     largest_first = np.argsort(-np.bincount(piece), kind="stable")[:count]
     known = (piece[:, None] == largest_first) * np.sqrt(degrees)[:, None]
     known /= np.linalg.norm(known, axis=0)
     if count <= n_pieces:
         return Spectrum(np.ones(count), known)
 
-    scale = sparse.diags_array(degrees**-0.5)
-    laplacian = sparse.csr_array(sparse.eye_array(n) - scale @ graph @ scale)
+    scale = degrees**-0.5
+    graph.data *= np.repeat(scale, np.diff(graph.indptr)) * scale[graph.indices]
     wanted = count - n_pieces
     if n <= max(MAX_DENSE, 5 * count):
         # The Laplacian's eigenvalues end at 2, so this lifts the known vectors out of the way.
-        values, vectors = linalg.eigh(laplacian.toarray() + 3 * known @ known.T, driver="evd")
+        values, vectors = np.linalg.eigh(np.eye(n) - graph.toarray() + 3 * known @ known.T)
     else:
-        sharpen = _inverse(laplacian) if _is_thin(graph, piece) else partial(_polynomial, laplacian)
+        laplacian = sparse.eye_array(n, format="csr") - graph
+        sharpen = _inverse(laplacian) if _is_thin(graph) else partial(_polynomial, laplacian)
         values, vectors = _iterate(laplacian, sharpen, known, wanted, tol)
     values, vectors = values[:wanted].clip(0, 2), vectors[:, :wanted]
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(wanted)])
@@ -83,16 +86,18 @@ def _iterate(
     return values, block
 
 
-def _is_thin(graph: sparse.csr_array, piece: Ints) -> bool:
-    """Whether a few points suffice to cut the graph apart, as on a curve or a surface.
+def _is_thin(graph: sparse.csr_array) -> bool:
+    """Whether the graph spreads like a curve or a surface, judged by how far six hops reach.
 
-    Factorising such a graph is cheap. Any other would fill the memory, but has no need of it, since
-    there a few steps along the edges reach everywhere.
+    In the plane they reach at most 6² times as many points as one hop. Factorising such a graph is cheap.
+    Any other would fill the memory, but has no need of it, since there a few hops reach everywhere.
     """
-    starts = np.unique(piece, return_index=True)[1]
-    hops = csgraph.dijkstra(graph, indices=starts, unweighted=True, min_only=True).astype(np.int64)
-    widest = np.unique(hops * len(starts) + piece, return_counts=True)[1].max()
-    return bool(widest**2 <= 60 * len(piece) + 500**2)
+    n = graph.shape[0]
+    if n <= 500:
+        return True
+    starts = np.linspace(0, n - 1, 24).astype(int)
+    reached = np.isfinite(csgraph.dijkstra(graph, indices=starts, unweighted=True, limit=6))
+    return bool(reached.sum(axis=1).mean() <= 40 * graph.nnz / n)
 
 
 def _inverse(laplacian: sparse.csr_array) -> Sharpen:
@@ -107,7 +112,7 @@ def _polynomial(laplacian: sparse.csr_array, block: Floats, highest: float) -> F
     highest = float(np.clip(highest, 1e-4, 1.9))
     middle, radius = (2 + highest) / 2, (2 - highest) / 2
     doubled = (middle * sparse.eye_array(len(block), format="csr") - laplacian) * (2 / radius)
-    degree = min(60, int(14 / np.arccosh(middle / radius)))  # Steeper than e^14 would drown the rest.
+    degree = min(100, int(14 / np.arccosh(middle / radius)))  # Steeper than e^14 would drown the rest.
     previous, block = block, doubled @ block / 2
     for _ in range(degree - 1):
         previous, block = block, np.subtract(doubled @ block, previous, out=previous)

@@ -22,15 +22,20 @@ def neighbor_graph(X: Floats, n_neighbors: int = 10, sigma: float | None = None)
 
 def weigh_neighbors(distances: Floats, rows: Ints, sigma: float | None = None) -> sparse.csr_array:
     """`neighbor_graph` from the result of `nearest_neighbors`, for those who have it already."""
-    n, count = rows.shape
     if sigma is None:
-        own = distances.sum(axis=1, dtype=float) / max(count, 1)
+        own = distances.sum(axis=1, dtype=float) / max(rows.shape[1], 1)
         # A point whose neighbours are all copies of it has no scale, and borrows the usual one.
         own[own == 0] = np.median(own[own > 0]) if own.any() else 1
         exponents = (distances / own[:, None]) * (distances / own[rows]) / 2
     else:
         exponents = (np.minimum(distances.astype(float), FAINTEST * sigma) / sigma) ** 2 / 2
-    weights = np.exp(-np.minimum(exponents, FAINTEST))
-    listed = sparse.csr_array((weights.ravel(), rows.flatten(), np.arange(n + 1) * count), shape=(n, n))
-    listed.sort_indices()
+    listed = listed_edges(rows, np.exp(-np.minimum(exponents, FAINTEST)))
     return listed.maximum(listed.T)
+
+
+def listed_edges(rows: Ints, weights: Floats) -> sparse.csr_array:
+    """One-way edges from each point to the `rows` that it lists."""
+    n, count = rows.shape
+    listed = sparse.csr_array((weights.flatten(), rows.flatten(), np.arange(n + 1) * count), shape=(n, n))
+    listed.sort_indices()
+    return listed
