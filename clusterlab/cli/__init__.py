@@ -2,6 +2,8 @@
 
 import click
 
+from .build import build
+from .cluster import cluster
 from .reproduce import reproduce
 
 
@@ -12,3 +14,5 @@ def main() -> None:
 
 
 main.add_command(reproduce)
+main.add_command(build)
+main.add_command(cluster)

@@ -11,6 +11,7 @@ from .. import palette
 from ..arrays import NOISE
 from ..constraints import Constraints
 from ..projection import default_view, with_gaps
+from ..steps import Step
 from ..validation import check_points
 from .style import figure, plain, subplots
 
@@ -34,9 +35,7 @@ def scatter(
     traces = [] if constraints is None else _links(xy, constraints, labels)
     traces += _clusters(xy, labels, names)
     if centers is not None:
-        x, y = view.project(centers).T
-        marker = {"symbol": "x", "size": 14, "color": "#1f2430", "line": {"color": "white", "width": 1.5}}
-        traces.append(go.Scatter(x=x, y=y, mode="markers", marker=marker, name="centres"))
+        traces.append(_centers(view.project(centers)))
     plot = figure(*traces, x=view.names[0], y=view.names[1], title=title, height=380, yaxis_scaleanchor="x")
     return plot.update_layout(legend={"orientation": "v", "x": 1.02, "yanchor": "top"})
 
@@ -55,6 +54,27 @@ def panels(results: Mapping[str, tuple[ArrayLike, ArrayLike | None]], columns: i
     frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
     grid.update_xaxes(frame).update_yaxes(frame)
     return grid.update_layout(showlegend=False, margin={"l": 10, "r": 10, "b": 10})
+
+
+def snapshots(X: ArrayLike, steps: Mapping[str, Step], columns: int = 3) -> go.Figure:
+    """Chosen steps of an algorithm side by side, under their titles, with centres if they have any."""
+    grid = panels({title: (X, step.labels) for title, step in steps.items()}, columns)
+    view, columns = default_view(check_points(X)), min(columns, len(steps))
+    for number, step in enumerate(steps.values()):
+        if "centers" in step.extras:
+            centers = _centers(view.project(step.extras["centers"]))
+            grid.add_trace(centers, 1 + number // columns, 1 + number % columns)
+    return grid
+
+
+def _centers(xy: Any) -> go.Scatter:
+    marker = {
+        "symbol": "x",
+        "size": 14,
+        "color": palette.INKS["ink"][0],
+        "line": {"color": "white", "width": 1},
+    }
+    return go.Scatter(x=xy[:, 0], y=xy[:, 1], mode="markers", marker=marker, name="centres")
 
 
 def _clusters(
