@@ -1,8 +1,5 @@
 """Checks for chapter 02, k-means."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
@@ -11,9 +8,8 @@ from ..arrays import Floats, Ints
 from ..classic.centers import cluster_means, squared_distances
 from ..classic.kmeans import KMeans
 from ..classic.nearest import nearest_center
-from .checking import Exercise, same_clusters
+from .checking import Cases, Exercise, same_clusters
 
-Cases = Iterator[dict[str, Any]]
 SIZES = [(5, 2, 2), (8, 2, 3), (30, 3, 4), (60, 1, 3), (80, 5, 6)]  # points, features, clusters
 
 

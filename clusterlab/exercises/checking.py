@@ -6,7 +6,7 @@ import os
 import pkgutil
 import textwrap
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from ..arrays import NOISE
 
 # When this variable is set, inputs are fresh on every run, and anything but a pass raises.
 GRADING = "CLUSTERLAB_GRADING"
+Cases = Iterator[dict[str, Any]]
 
 
 def close(got: Any, expected: Any, /, **inputs: Any) -> bool:
