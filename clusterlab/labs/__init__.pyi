@@ -13,3 +13,4 @@ from .hac_lab import hac as hac
 from .scores_lab import scores as scores
 from .sting_lab import sting as sting
 from .unit_ball_lab import unit_ball as unit_ball
+from .workbench_lab.lab import workbench as workbench

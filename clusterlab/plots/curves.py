@@ -1,17 +1,15 @@
 """Scores of repeated runs as mean curves with 95% bands, and as a map over two settings."""
 
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
+from .. import palette
 from ..metrics.intervals import summarize
+from .style import plain, subplots
 
-COLORS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#555555", "#999933"]
-SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star"]
 TITLES = {
     "nmi": "NMI",
     "ari": "ARI",
@@ -46,36 +44,32 @@ def mean_curves(
     results = results.assign(curve=curve)
     datasets, curves = list(results["dataset"].unique()), list(curve.unique())
 
-    names = [f"{_text(dataset)}, {scope} points" for dataset in datasets for _, scope in panels]
-    figure = make_subplots(len(datasets), len(panels), subplot_titles=names, horizontal_spacing=0.08)
+    names = [f"{dataset}, {scope} points" for dataset in datasets for _, scope in panels]
+    figure = subplots(len(datasets), len(panels), names, horizontal_spacing=0.08)
     for column, (score, scope) in enumerate(panels, 1):
         table = summarize(results, score, scope, by=["dataset", "curve", x]).sort_values(x)
         for (dataset, name), points in table.groupby(["dataset", "curve"]):
-            in_legend = not any(trace.legendgroup == _text(name) for trace in figure.data)
-            for trace in _curve(points, x, _text(name), curves.index(name), in_legend):
+            in_legend = not any(trace.legendgroup == plain(name) for trace in figure.data)
+            for trace in _curve(points, x, plain(name), curves.index(name), in_legend):
                 figure.add_trace(trace, datasets.index(dataset) + 1, column)
-        figure.update_yaxes(title=TITLES.get(score, _text(score)), title_standoff=4, col=column)
+        figure.update_yaxes(title=TITLES.get(score, plain(score)), title_standoff=4, col=column)
     if len(scopes) > 1 and len(scores) == 1:
         for row in range(len(datasets)):
             figure.update_yaxes(matches=f"y{row * len(panels) + 1}" if row else "y", row=row + 1)
-    figure.update_xaxes(title=TITLES.get(x, _text(x)), row=len(datasets))
-    figure.update_annotations(font_size=14)
-    samplers = _text(" and ".join(results["sampler"].unique()))
+    figure.update_xaxes(title=TITLES.get(x, plain(x)), row=len(datasets))
+    samplers = plain(" and ".join(results["sampler"].unique()))
     method = f"Mean of {results['repeat'].nunique()} {samplers} draws, with its 95% interval"
     return figure.update_layout(
-        title={"text": _text(title), "subtitle": {"text": method}} if title else {"text": method},
-        template="simple_white",
-        height=140 + 280 * len(datasets),
+        title={"text": plain(title), "subtitle": {"text": method}} if title else {"text": method},
+        height=150 + 270 * len(datasets),
+        margin={"t": 95 if title else 75},
+        legend={"orientation": "v", "x": 1.02, "yanchor": "top"},
         hovermode="x unified",
     )
 
 
-def _text(name: object) -> str:
-    return escape(str(name), quote=False)
-
-
 def _curve(points: pd.DataFrame, x: str, name: str, number: int, in_legend: bool) -> list[go.Scatter]:
-    color = COLORS[number % len(COLORS)]
+    color = palette.color(number)
     known = points.dropna(subset="low")
     band = go.Scatter(
         x=np.concatenate([known[x], known[x][::-1]]),
@@ -94,7 +88,7 @@ def _curve(points: pd.DataFrame, x: str, name: str, number: int, in_legend: bool
         customdata=points[["low", "high", "runs"]],
         mode="lines+markers",
         line_color=color,
-        marker={"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 8},
+        marker={"symbol": palette.shape(number), "size": 8},
         # A band needs two places to stretch between.
         error_y={"array": points["high"] - points["mean"], "visible": len(known) == 1},
         hovertemplate="%{y:.3f} (%{customdata[0]:.3f} to %{customdata[1]:.3f}, %{customdata[2]} runs)",
@@ -112,22 +106,22 @@ def mean_map(
     """The mean score over two columns of `results`, as a heat map for each data set."""
     table = summarize(results, score, scope, by=["dataset", x, y])
     datasets = list(table["dataset"].unique())
-    figure = make_subplots(1, len(datasets), subplot_titles=[_text(name) for name in datasets])
+    figure = subplots(1, len(datasets), datasets)
     for column, dataset in enumerate(datasets, 1):
         means = table[table["dataset"] == dataset].pivot(index=y, columns=x, values="mean")
         heat = go.Heatmap(
-            x=[_text(value) for value in means.columns],
-            y=[_text(value) for value in means.index],
+            x=[plain(value) for value in means.columns],
+            y=[plain(value) for value in means.index],
             z=means.to_numpy(),
             texttemplate="%{z:.3f}",
             hovertemplate="%{x}, %{y}: %{z:.3f}<extra></extra>",
             coloraxis="coloraxis",
         )
         figure.add_trace(heat, 1, column)
-    figure.update_xaxes(title=_text(x), type="category").update_yaxes(title=_text(y), type="category")
+    figure.update_xaxes(title=plain(x), type="category").update_yaxes(title=plain(y), type="category")
     return figure.update_layout(
-        title=_text(title),
-        template="simple_white",
+        title=plain(title),
         height=400,
-        coloraxis={"colorscale": "Viridis", "colorbar": {"title": TITLES.get(score, _text(score))}},
+        margin={"t": 75},
+        coloraxis={"colorscale": "Viridis", "colorbar": {"title": TITLES.get(score, plain(score))}},
     )

@@ -81,7 +81,7 @@ def test_without_pairs_the_updates_are_lee_and_seungs():
 def test_fcm_nmf_has_the_articles_matrices_and_they_are_the_gradient():
     X, W, H, pairs, must, cannot = small_case()
     factors = FuzzyFactors(X, W, H, pairs, alpha=0.7, beta=0.5, balance=2, fuzzifier=1.5)
-    Q, R, F, V = 0.7**2 * must + 0.5**2 * cannot, must > 0, factors.memberships**1.5, factors.V
+    Q, R, F, V = 0.7**2 * must + 0.5**2 * cannot, must > 0, factors.U**1.5, factors.V
 
     def objective(flat):
         H = flat.reshape(12, 3)
@@ -133,13 +133,13 @@ def test_fcm_nmf_beats_the_published_accuracy(name, count, target):
 def test_pmf_is_monotone_semi_nmf_before_its_repair_and_unbounded_with_must_links():
     X, _, G, pairs, must, cannot = small_case()
     factors = PenalisedFactors(X, G, pairs, 0.3)
-    G = factors.memberships
+    G = factors.G
     error = np.sum((X - G @ np.linalg.pinv(G) @ X) ** 2)
     assert factors.objective() == pytest.approx(error + 0.3 * np.trace(G.T @ (cannot - must) @ G))
 
     free, values = PenalisedFactors(X, G, cl.Constraints(), 1), []
     for _ in range(30):
-        free.memberships = free.updated(free.memberships)
+        free.G = free.updated(free.G)
         values.append(free.objective())
     assert falls(values) and values[-1] < error
 

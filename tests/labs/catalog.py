@@ -10,4 +10,8 @@ LABS = [
     "seed_steps()",
     "factorisation()",
     "parts()",
+    "unit_ball()",
+    "scores()",
+    "hac()",
+    "sting()",
 ]

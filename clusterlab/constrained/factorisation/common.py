@@ -12,6 +12,7 @@ from ...steps import Step
 
 # Keeps a multiplicative update from dividing by zero.
 TINY = 1e-12
+CHECK_EVERY = 10
 
 
 class Features(NamedTuple):
@@ -51,9 +52,11 @@ def row_shares(table: Floats) -> Floats:
 
 
 class Factors:
-    """The matrices of one run. `memberships` has a row for each point, which sums to 1."""
+    """The matrices of one run."""
 
-    memberships: Floats
+    def memberships(self) -> Floats:
+        """A row for each point, which sums to 1."""
+        raise NotImplementedError
 
     def improve(self) -> None:
         """Update each matrix once, into new arrays."""
@@ -70,27 +73,27 @@ class Factors:
 def settle(
     factors: Factors, pairs: Constraints, max_iter: int, tol: float, watch: bool
 ) -> Generator[Step, None, int]:
-    """Improve until no membership moves by `tol`, and return the number of rounds.
+    """Improve until ten rounds move no membership by `tol`, and return the number of rounds.
 
     The objective is no guide to when to stop: without must-links it can go on falling, as one factor
     shrinks and the other grows, while the clusters stay as they are.
     """
 
     def step(caption: str) -> Step:
-        labels = factors.memberships.argmax(axis=1)
+        memberships = factors.memberships()
+        labels = memberships.argmax(axis=1)
         caption += f"; {pairs.violations(labels)} of {len(pairs)} pairs are broken." if len(pairs) else "."
-        return Step(
-            labels, caption, factors.objective(), {"memberships": factors.memberships, **factors.extras()}
-        )
+        return Step(labels, caption, factors.objective(), {"memberships": memberships, **factors.extras()})
 
     if watch:
         yield step("Start")
+    checked = factors.memberships()
     for n_iter in range(1, max_iter + 1):
-        before = factors.memberships
         factors.improve()
-        change = np.abs(factors.memberships - before).max()
         if watch:
-            yield step(f"Round {n_iter}: memberships move by up to {change:.2g}")
-        if change < tol:
-            break
+            yield step(f"Round {n_iter}: each matrix is updated in turn")
+        if n_iter % CHECK_EVERY == 0:
+            before, checked = checked, factors.memberships()
+            if np.abs(checked - before).max() < tol:
+                break
     return n_iter

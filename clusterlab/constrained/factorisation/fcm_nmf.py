@@ -30,22 +30,24 @@ class FuzzyFactors(PairFactors):
     ) -> None:
         self.balance, self.fuzzifier = balance, fuzzifier
         self.V = fuzzy_centers(H, np.eye(H.shape[1])[H.argmax(axis=1)], fuzzifier)  # (k, k)
+        self.U = fuzzy_memberships(H, self.V, fuzzifier)  # (n, k)
         super().__init__(X, W, H, pairs, alpha, beta)
 
-    def read_memberships(self) -> Floats:
-        return fuzzy_memberships(self.H, self.V, self.fuzzifier)
+    def memberships(self) -> Floats:
+        return self.U
 
     def improve(self) -> None:
-        self.V = fuzzy_centers(self.H, self.memberships, self.fuzzifier)
+        self.V = fuzzy_centers(self.H, self.U, self.fuzzifier)
         super().improve()
+        self.U = fuzzy_memberships(self.H, self.V, self.fuzzifier)
 
     def forces(self) -> tuple[Floats, Floats]:
         up, down = super().forces()
-        pulls = self.memberships**self.fuzzifier
+        pulls = self.U**self.fuzzifier
         return self.balance * up + pulls @ self.V, self.balance * down + pulls.sum(axis=1)[:, None] * self.H
 
     def objective(self) -> float:
-        spread = fuzzy_objective(self.H, self.V, self.memberships, self.fuzzifier)
+        spread = fuzzy_objective(self.H, self.V, self.U, self.fuzzifier)
         return spread + self.balance * super().objective()
 
     def extras(self) -> dict[str, Floats]:
@@ -78,7 +80,7 @@ class FCMNMF(ConstrainedNMF):
         complement: bool = True,
         init: str = "k-means",
         max_iter: int = 300,
-        tol: float = 1e-4,
+        tol: float = 1e-3,
         random_state: Seed = None,
     ) -> None:
         super().__init__(

@@ -28,20 +28,20 @@ class PairFactors(Factors):
     ) -> None:
         self.X, self.W, self.H, self.pairs = X, W, H, pairs  # X is (n, d), W is (d, k) and H is (n, k).
         self.strengths = pairs.weights * np.where(pairs.must, alpha, beta) ** 2
-        self.memberships = self.read_memberships()
 
-    def read_memberships(self) -> Floats:
+    def memberships(self) -> Floats:
         """How much of each point comes from each part. H alone would depend on how W happens to be scaled."""
         return row_shares(self.H * self.W.sum(axis=0))
 
     def improve(self) -> None:
-        self.W = self.W * (self.X.T @ self.H) / (self.W @ (self.H.T @ self.H) + TINY)
+        self.W = self.W * (self.H.T @ self.X).T / (self.W @ (self.H.T @ self.H) + TINY)
         self.improve_codes()
 
     def improve_codes(self) -> None:
         up, down = self.forces()
-        self.H = self.H * up / (down + TINY)
-        self.memberships = self.read_memberships()
+        down += TINY
+        up /= down
+        self.H = np.multiply(self.H, up, out=up)
 
     def forces(self) -> tuple[Floats, Floats]:
         """What raises each entry of H, and what lowers it. The gradient is 2·(down − up)."""
@@ -85,7 +85,7 @@ class ConstrainedNMF(PairClusterer):
 
     Any X will do. Each column is scaled to 0..1, and if `complement` its mirror 1 − x is added, so that a
     low value is as much evidence as a high one. Turn that off to see the parts of pictures. `init` is
-    "k-means" or "random". A run ends when no membership moves by `tol`, or after `max_iter` rounds, each
+    "k-means" or "random". A run ends when ten rounds move no membership by `tol`, or after `max_iter`, each
     of time (n·d + pairs)·k. `components_` has the parts as rows, in the scaled features, `codes_` the
     codes, and `memberships_` the share of each point that each part explains.
 
@@ -113,7 +113,7 @@ class ConstrainedNMF(PairClusterer):
         complement: bool = True,
         init: str = "k-means",
         max_iter: int = 300,
-        tol: float = 1e-4,
+        tol: float = 1e-3,
         random_state: Seed = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -144,7 +144,8 @@ class ConstrainedNMF(PairClusterer):
 
     def _keep(self, factors: PairFactors) -> None:
         self.components_, self.codes_, self.objective_ = factors.W.T, factors.H, factors.objective()
-        self.memberships_, self.labels_ = factors.memberships, factors.memberships.argmax(axis=1)
+        self.memberships_ = factors.memberships()
+        self.labels_ = self.memberships_.argmax(axis=1)
 
     def _encode(self, X: ArrayLike) -> PairFactors:
         """Codes for new points, with the parts held still."""
@@ -157,4 +158,4 @@ class ConstrainedNMF(PairClusterer):
 
     def predict(self, X: ArrayLike) -> Ints:
         """The cluster of each row, from its features alone. Values beyond the fitted range are clipped."""
-        return self._encode(X).memberships.argmax(axis=1)
+        return self._encode(X).memberships().argmax(axis=1)

@@ -24,8 +24,11 @@ class PenalisedFactors(Factors):
             upper = sparse.csr_array((weight * chosen.weights, tuple(chosen.pairs.T)), shape=(len(X), len(X)))
             return upper + upper.T
 
-        self.X, self.memberships = X, row_shares(G)
+        self.X, self.G = X, row_shares(G)
         self.rewards, self.fines = matrix(pairs[pairs.must]), matrix(pairs[~pairs.must])
+
+    def memberships(self) -> Floats:
+        return self.G
 
     def parts(self, G: Floats) -> Floats:
         """The best F for G, by least squares. It may have any sign."""
@@ -40,10 +43,10 @@ class PenalisedFactors(Factors):
         return G * np.sqrt(up / (down + TINY))
 
     def improve(self) -> None:
-        self.memberships = row_shares(self.updated(self.memberships))
+        self.G = row_shares(self.updated(self.G))
 
     def objective(self) -> float:
-        G = self.memberships
+        G = self.G
         error = np.sum((self.X - G @ self.parts(G).T) ** 2)
         return float(error + np.sum(G * (self.fines @ G - self.rewards @ G)))
 
@@ -55,8 +58,8 @@ class PMF(PairClusterer):
     fine. Both are `pair_weight` times the pair's own weight times the mean squared distance to the
     k-means centres. With no pairs this is semi-NMF, whose prototypes may have any sign.
 
-    Each column of X is first scaled to 0..1, and its mirror 1 − x added. A run ends when no share in
-    `memberships_` moves by `tol`, or after `max_iter` rounds, each of time (n·d + pairs)·k. `objective_`
+    Each column of X is first scaled to 0..1, and its mirror 1 − x added. A run ends when ten rounds move no
+    share in `memberships_` by `tol`, or after `max_iter`, each of time (n·d + pairs)·k. `objective_`
     need not fall in every round.
     """
 
@@ -73,7 +76,7 @@ class PMF(PairClusterer):
         *,
         pair_weight: float = 1.0,
         max_iter: int = 100,
-        tol: float = 1e-4,
+        tol: float = 1e-3,
         random_state: Seed = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -87,5 +90,5 @@ class PMF(PairClusterer):
         G, kmeans = kmeans_start(X, self.n_clusters, self.random_state)
         factors = PenalisedFactors(X, G, pairs, self.pair_weight * kmeans.inertia_ / len(X))
         self.n_iter_ = yield from settle(factors, pairs, self.max_iter, self.tol, watch)
-        self.memberships_, self.objective_ = factors.memberships, factors.objective()
+        self.memberships_, self.objective_ = factors.G, factors.objective()
         self.labels_ = self.memberships_.argmax(axis=1)

@@ -32,14 +32,15 @@ class SimilarityFactors(Factors):
 
     def __init__(self, K: Floats, G: Floats) -> None:
         self.K, self.G, self.S = K, G, np.eye(G.shape[1]) + 0.01
-        self.memberships = row_shares(G)
+
+    def memberships(self) -> Floats:
+        return row_shares(self.G * np.sqrt(np.diag(self.S)))
 
     def improve(self) -> None:
         G, S = self.G, self.S
-        KG, overlap = self.K @ G, G.T @ G
+        KG, overlap = (G.T @ self.K).T, G.T @ G
         self.S = S = S * np.sqrt(G.T @ KG / (overlap @ S @ overlap + TINY))
         self.G = G * np.sqrt(np.sqrt(KG @ S / (G @ (S @ overlap @ S) + TINY)))
-        self.memberships = row_shares(self.G * np.sqrt(np.diag(S)))
 
     def objective(self) -> float:
         """Multiplied out, so as not to build a second n by n matrix."""
@@ -56,7 +57,7 @@ class SSNMF(PairClusterer):
     this is symmetric NMF. Each column of X is first scaled to 0..1, and the similarity is Gaussian, as
     wide as the mean distance to the `n_neighbors`-th neighbour.
 
-    A run ends when no share in `memberships_` moves by `tol`, or after `max_iter` rounds, each of time
+    A run ends when ten rounds move no share in `memberships_` by `tol`, or after `max_iter`, each of time
     n²·k. It takes at most 8,000 points, for which the matrix fills 512 MB.
     """
 
@@ -75,7 +76,7 @@ class SSNMF(PairClusterer):
         pair_weight: float = 0.25,
         n_neighbors: int = 20,
         max_iter: int = 200,
-        tol: float = 1e-4,
+        tol: float = 1e-3,
         random_state: Seed = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -91,5 +92,5 @@ class SSNMF(PairClusterer):
         K = edited_similarity(X, pairs, self.n_neighbors, self.pair_weight)
         factors = SimilarityFactors(K, kmeans_start(X, self.n_clusters, self.random_state)[0])
         self.n_iter_ = yield from settle(factors, pairs, self.max_iter, self.tol, watch)
-        self.memberships_, self.objective_ = factors.memberships, factors.objective()
+        self.memberships_, self.objective_ = factors.memberships(), factors.objective()
         self.labels_ = self.memberships_.argmax(axis=1)

@@ -45,10 +45,10 @@ def reproduce(run: Run, quick: bool) -> Report:
         title="FCM-NMF with pairs on wine and wdbc",
         source="Tao Xingliu, Yu Lu and Wang Xiaoying, Army Engineering University, Nanjing.",
         protocol=(
-            f"Means of {repeats} draws of uniform random pairs, on the raw columns. FCMNMF has the article's alpha "
-            "and beta; all else is at its default. Accuracy is by the best matching of clusters to classes. The "
-            "article's may be the Rand index, so both are given. Untouched points are those in no pair: with many "
-            "pairs few are left, and a dash means none."
+            f"Means of {repeats} draws of uniform random pairs, on the raw columns. FCMNMF has the article's "
+            "alpha and beta; all else is at its default. Accuracy is by the best matching of clusters to "
+            "classes. The article's may be the Rand index, so both are given. Untouched points are those in "
+            "no pair: with many pairs few are left, and a dash means fewer than two."
         ),
         claims=[claim for name in ACCURACY for claim in _claims(name, curves, sweep)],
         results=pd.concat([curves, sweep], ignore_index=True),
@@ -83,15 +83,15 @@ def _claims(name: str, curves: pd.DataFrame, sweep: pd.DataFrame) -> list[Claim]
         Claim(
             f"{name}: accuracy of FCMNMF",
             f"{ACCURACY[name]:.4f} at best, well above FCM-NMF without pairs",
-            f"{accuracy['FCMNMF']:.4f} with {count:,} pairs (Rand {means('rand', count)['FCMNMF']:.4f}; untouched "
-            f"points {means('accuracy', count, 'untouched')['FCMNMF']:.4f}); "
+            f"{accuracy['FCMNMF']:.4f} with {count:,} pairs (Rand {means('rand', count)['FCMNMF']:.4f}; "
+            f"untouched points {means('accuracy', count, 'untouched')['FCMNMF']:.4f}); "
             f"{means('accuracy', 0)['FCMNMF']:.4f} without",
         ),
         Claim(
             f"{name}: the weights",
             "they matter; a local best at alpha {}, beta {}".format(*WEIGHTS[name]),
-            f"from {worst['mean']:.3f} at alpha {worst['alpha']}, beta {worst['beta']} to {best['mean']:.3f} at "
-            f"alpha {best['alpha']}, beta {best['beta']} ({SWEEP_COUNT} pairs)",
+            f"from {worst['mean']:.3f} at alpha {worst['alpha']}, beta {worst['beta']} to "
+            f"{best['mean']:.3f} at alpha {best['alpha']}, beta {best['beta']} ({SWEEP_COUNT} pairs)",
         ),
         Claim(
             f"{name}: the baselines",
