@@ -115,7 +115,7 @@ def merge_step(tree: Floats, t: int) -> Step:
     """The moment after merge t, counted from 0."""
     n, height = len(tree) + 1, float(tree[t, 2])
     a, b = (1 if child < n else int(tree[int(child) - n, 3]) for child in tree[t, :2])
-    caption = f"Merge {t + 1}: clusters of {max(a, b)} and {min(a, b)} join at height {height:.3g}."
+    caption = f"Merge {t + 1}: clusters of size {max(a, b)} and {min(a, b)} join at height {height:.3g}."
     if t and height < tree[t - 1, 2] * (1 - 1e-9):
         caption += " That is lower than the merge before: an inversion."
     return Step(cut_tree(tree, n - t - 1), caption, height, {"merge": t})

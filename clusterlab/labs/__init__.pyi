@@ -14,3 +14,4 @@ from .scores_lab import scores as scores
 from .sting_lab import sting as sting
 from .unit_ball_lab import unit_ball as unit_ball
 from .workbench_lab.lab import workbench as workbench
+from .labnet_lab import labnet as labnet

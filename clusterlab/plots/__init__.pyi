@@ -10,3 +10,4 @@ from .style import subplots as subplots
 from .style import log_axis as log_axis
 from .trees import dendrogram as dendrogram
 from .points import snapshots as snapshots
+from .twins import siamese as siamese

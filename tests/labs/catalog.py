@@ -6,6 +6,7 @@ LABS = [
     "kmeans()",
     "constraints()",
     "s3c2()",
+    "labnet()",
     "seeds()",
     "seed_steps()",
     "factorisation()",
