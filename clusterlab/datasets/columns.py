@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from ..files.layout import Table
 from ..files.numbers import MISSING, Readings, read_column, tidy, usual_mark
 
 MAX_CATEGORIES = 50
+MAX_WORDS = 5000
 DECIMAL_COMMAS = "with decimal commas"
 FEWEST_FOR_A_PATTERN = 8  # In fewer rows, values can count up or all differ by chance.
 ID_WORDS = {
@@ -49,6 +51,17 @@ class Column:
     @property
     def n_missing(self) -> int:
         return int(pd.isna(self.values).sum())
+
+    @cached_property
+    def word_weights(self) -> tuple[Any, np.ndarray]:
+        """For a column of texts: sparse TF-IDF rows, and their words."""
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        words = TfidfVectorizer(max_features=MAX_WORDS, stop_words="english", sublinear_tf=True)
+        try:
+            return words.fit_transform([text or "" for text in self.values]), words.get_feature_names_out()
+        except ValueError:
+            raise ValueError(f"The texts in {self.name!r} hold no words to go by. Leave them out.") from None
 
 
 def read_columns(table: Table, decimal: str | None, categorical: list[str]) -> list[Column]:

@@ -8,7 +8,6 @@ import pandas as pd
 from ..arrays import Floats
 from .columns import MAX_CATEGORIES, Column
 
-TEXT_WORDS = 5000
 TEXT_TOPICS = 50
 
 
@@ -79,24 +78,13 @@ def _category(column: Column) -> Features:
     return Features(X, [f"{column.name}={name}" for name in kept], False, in_words)
 
 
-def word_weights(column: Column) -> tuple[Floats, np.ndarray]:
-    """Sparse TF-IDF rows for a column of texts, and their words."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    words = TfidfVectorizer(max_features=TEXT_WORDS, stop_words="english", sublinear_tf=True)
-    try:
-        return words.fit_transform([text or "" for text in column.values]), words.get_feature_names_out()
-    except ValueError:
-        raise ValueError(f"The texts in {column.name!r} hold no words to go by. Leave them out.") from None
-
-
 def _text(column: Column) -> Features:
     from sklearn.decomposition import TruncatedSVD
     from sklearn.preprocessing import normalize
 
-    weights, words = word_weights(column)
+    weights, words = column.word_weights
     if len(words) <= TEXT_TOPICS:
-        X, names = weights.toarray(), [f"{column.name}: {word}" for word in words]  # type: ignore[attr-defined]
+        X, names = weights.toarray(), [f"{column.name}: {word}" for word in words]
     else:
         X = normalize(TruncatedSVD(min(TEXT_TOPICS, weights.shape[0]), random_state=0).fit_transform(weights))
         names = [f"{column.name}: topic {i + 1}" for i in range(X.shape[1])]

@@ -22,6 +22,7 @@ from ..validation import MAX_DENSE_CELLS, one_of
 from .columns import DECIMAL_COMMAS, Column, as_text, read_columns
 from .dataset import Dataset
 from .features import encode, width
+from .profiles import Profile, profiles
 
 Names: TypeAlias = str | int | Iterable[str | int]
 
@@ -38,21 +39,35 @@ class TableData(Dataset):
     """What `from_table` returns. Row i of `X` is row i of `table`, which has every cell as it was given."""
 
     table: pd.DataFrame
-    report: Report
+    fates: dict[str, str]  # What was done to each column.
     source: Table
     columns: list[Column]
     used: list[str]
+    label: str | None
     has_unit: Bools = field(repr=False)
+
+    @property
+    def report(self) -> Report:
+        return _report(self.source, self.fates)
 
     def standardized(self) -> Self:
         """Measurements at mean 0 and deviation 1. Categories stay 0 or 1, lest a rare one outweigh all."""
         return replace(self, X=np.where(self.has_unit, super().standardized().X, self.X))
 
+    def profiles(self, labels: ArrayLike) -> list[Profile]:
+        """Each cluster's size and traits. Columns that were merely not chosen may supply traits too."""
+        usable = {c.name for c in self.columns if not (c.left_out or c.problem)} - {self.label}
+        usable.update(self.used)
+        return profiles([c for c in self.columns if c.name in usable], self._checked(labels))
+
+    def describe(self, labels: ArrayLike) -> Report:
+        """In words, what sets each cluster apart from the other rows."""
+        parts = [[f"{one.title}:", *(one.traits or ["nothing stands out"])] for one in self.profiles(labels)]
+        return Report("\n".join("\n  ".join(lines) for lines in parts))
+
     def export(self, path: str | PathLike[str], labels: ArrayLike, *, overwrite: bool = False) -> None:
         """Write the table with one more column, "cluster", as CSV, TSV or xlsx. Never replaces the input."""
-        path, labels = Path(path).expanduser(), np.asarray(labels)
-        if labels.shape != (len(self.table),):
-            raise ValueError(f"labels needs one entry for each of the {len(self.table):,} rows.")
+        path, labels = Path(path).expanduser(), self._checked(labels)
         check_target(path, [self.source.path] if self.source.path else [], overwrite)
         index = self.source.cells.index
         own_index = self.source.path is None and not index.equals(pd.RangeIndex(len(index)))
@@ -65,6 +80,11 @@ class TableData(Dataset):
         table = pd.concat([*parts, cells, pd.Series(labels, name="cluster")], axis=1)
         table.columns = distinct_names([str(name) for name in table.columns])
         write_table(table, path, ";" if self.source.separator == ";" else ",")
+
+    def _checked(self, labels: ArrayLike) -> Ints:
+        if np.shape(labels) != (len(self.table),):
+            raise ValueError(f"labels needs one entry for each of the {len(self.table):,} rows.")
+        return np.asarray(labels)
 
     def __repr__(self) -> str:
         return f"{super().__repr__()}\n{self.report}"
@@ -127,7 +147,7 @@ def choose_columns(
     features = {name: encode(by_name[name]) for name in used}
     y, classes = (None, []) if target is None else _classes(by_name[target], table.cells[target])
 
-    lines = list(table.notes)
+    fates = {}
     for name, column in by_name.items():
         if name in features:
             fate = features[name].in_words
@@ -135,9 +155,11 @@ def choose_columns(
             fate = f"the label, with {len(classes):,} classes" + f"; {(y < 0).sum():,} unknown" * (-1 in y)
         else:
             fate = f"left out, as {column.left_out or 'it was not chosen'}"
-        lines.append(f"{name}: {fate}.")
+        fates[name] = fate
     if not used:
-        raise ValueError("\n".join(["No column is left to cluster by. List the columns to use.", *lines]))
+        raise ValueError(
+            f"No column is left to cluster by. List the columns to use.\n{_report(table, fates)}"
+        )
     return TableData(
         table.path.stem if table.path else "table",
         np.hstack([part.X for part in features.values()]),
@@ -145,12 +167,17 @@ def choose_columns(
         [name for part in features.values() for name in part.names],
         classes,
         table=table.cells.reset_index(drop=True),
-        report=Report("\n".join(lines)),
+        fates=fates,
         source=table,
         columns=found,
         used=used,
+        label=target,
         has_unit=np.array([part.has_unit for part in features.values() for _ in part.names]),
     )
+
+
+def _report(table: Table, fates: dict[str, str]) -> Report:
+    return Report("\n".join([*table.notes, *(f"{name}: {fate}." for name, fate in fates.items())]))
 
 
 def suggested(found: list[Column], barred: set[str | None]) -> list[str]:

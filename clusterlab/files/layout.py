@@ -29,6 +29,7 @@ class Table:
     unnamed: list[str] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    modified: int = 0  # The file's time stamp when it was read.
 
     def where(self, position: int) -> str:
         return f"row {self.cells.index[position]} of {self.path.name if self.path else 'the table'}"
@@ -80,7 +81,8 @@ def read_table(
     final = distinct_names(list(given.values()))
     unnamed = [new for new, old in zip(final, given.values(), strict=True) if not old and names is not None]
     body = body[list(given)].set_axis(final, axis=1)
-    return Table(body, path, grid.separator, names is not None, unnamed, titles, notes)
+    modified = path.stat().st_mtime_ns
+    return Table(body, path.absolute(), grid.separator, names is not None, unnamed, titles, notes, modified)
 
 
 def distinct_names(names: list[str]) -> list[str]:

@@ -1,0 +1,75 @@
+"""Export a result to a new folder: the table, the pairs, and a script that makes the same table again."""
+
+import shutil
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Ints
+from ...constraints import Constraints
+from ...datasets.tables import TableData
+
+SCRIPT = '''\
+"""Repeat a result of clusterlab's workbench from the files beside this script."""
+
+from pathlib import Path
+
+{imports}import clusterlab as cl
+
+here = Path(__file__).parent
+{load}
+pairs = cl.Constraints.load(here / "pairs.csv")
+model = cl.{model}.fit(X{guided})
+labels = model.labels_
+{report}
+'''
+FROM_FILE = """\
+data = cl.datasets.from_table(
+    here / {name!r},
+{options})
+X = data.standardized().X"""
+
+
+def new_folder(name: str) -> Path:
+    return next(path for number in count(1) if not (path := Path(f"{name}-clusters-{number}")).exists())
+
+
+def hand_over(
+    folder: Path,
+    data: TableData,
+    reading: dict[str, Any] | None,
+    model: Any,
+    pairs: Constraints,
+    labels: Ints,
+) -> None:
+    """With the `reading` options of a file, the script starts from a copy of it; otherwise from X."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{folder} exists already. Name a new folder, or none to get a numbered one.")
+    folder.mkdir(parents=True, exist_ok=True)
+    file = data.source.path
+    data.export(folder / ("clusters.xlsx" if file and not data.source.separator else "clusters.csv"), labels)
+    pairs.save(folder / "pairs.csv")
+
+    if file and reading is not None and file.is_file() and file.stat().st_mtime_ns == data.source.modified:
+        copy = Path(shutil.copyfile(file, folder / f"input{file.suffix}"))
+        options = {"label": data.label, "columns": data.used} | reading
+        lines = "".join(f"    {key}={value!r},\n" for key, value in options.items() if value is not None)
+        imports, load = "", FROM_FILE.format(name=copy.name, options=lines)
+        report = "print(data.describe(labels))"
+    else:
+        np.save(folder / "features.npy", data.X)
+        imports, load = "import numpy as np\n\n", 'X = np.load(here / "features.npy")'
+        report = 'print("Rows in each cluster:", np.bincount(labels))'
+    method = type(model).__name__
+    shape = getattr(model, "image_shape", None)
+    settings = f"n_clusters={model.n_clusters}, random_state={model.random_state}"
+    script = SCRIPT.format(
+        imports=imports,
+        load=load,
+        model=f"{method}({settings}{f', image_shape={shape}' if shape else ''})",
+        guided="" if method == "KMeans" else ", constraints=pairs",
+        report=report,
+    )
+    (folder / "repeat.py").write_text(script, encoding="utf-8")
