@@ -1,55 +1,50 @@
 """Find any clustering that keeps the cannot-links, or prove that there is none.
 
-This is graph colouring, with clusters for colours, and it is NP-complete from three clusters up. So there
-are two searches: a quick one that can only succeed, and an exhaustive one that can also refute.
+This is graph colouring, with clusters for colours, and it is NP-complete from three clusters up. So local
+searches, which can only succeed, take turns with an exhaustive one, which can also refute.
 """
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .annealing import anneal
 from .errors import GaveUpError, ImpossibleError
 from .links import Links
 from .super_instances import SuperInstances
 
-QUICK_ROUNDS = 60
-PATIENT_ROUNDS = 20_000
-MAX_BACKTRACKS = 20_000
+QUICK_ROUNDS, PATIENT_ROUNDS = 60, 20_000
+QUICK_BACKTRACKS, PATIENT_BACKTRACKS = 200, 20_000
+ANNEALING_SWEEPS = (150, 150, 500, 1500)
 
 
 def legal_labels(groups: SuperInstances, costs: Floats, rng: np.random.Generator) -> Ints:
-    """A cluster for each group, cheap by `costs`, with no cannot-link broken."""
+    """A cluster for each group, cheap by `costs`, with no cannot-link broken. Quick searches go first."""
     links, n_clusters = groups.links, costs.shape[1]
     labels = costs.argmin(axis=1)
-    if bargain(links, costs, labels, QUICK_ROUNDS, rng):
+    unit = costs.min(axis=1).mean() or costs.mean() or 1.0
+    if bargain(links, costs, labels, unit / 4, QUICK_ROUNDS, rng):
         return labels
-
-    search = Backtracking(links, costs)
-    core, fringe = peel(links, np.ones(len(groups), dtype=bool), n_clusters)
-    found = search.color(core)
-    if found:
-        # In this order each group meets fewer placed partners than there are clusters.
-        links.sweep(costs, np.full(len(links.pairs), np.inf), search.labels, fringe[::-1].copy())
-        return search.labels
-    if found is None:
-        if bargain(links, np.zeros_like(costs), labels, PATIENT_ROUNDS, rng):
+    if (exact := exhaust(groups, costs, QUICK_BACKTRACKS)) is not None:
+        return exact
+    # Pairs that agree with the data are far easier to keep once the centres may move.
+    for heat, sweeps in enumerate(ANNEALING_SWEEPS, start=1):
+        labels = costs.argmin(axis=1)
+        if anneal(groups, labels, n_clusters, np.zeros(len(links.pairs)), unit, heat, sweeps, rng):
             return labels
-        raise GaveUpError(
-            f"The search gave up: it found no way to keep every cannot-link with {n_clusters} clusters, and "
-            "no proof that there is none. Ask for more clusters, or use PCKMeans if some pairs may be wrong."
-        )
-    culprits = search.shrink(search.involved)
-    points = np.unique(groups.cannot_links(culprits, culprits)).tolist()
-    named = ", ".join(map(str, points[:20])) + (f" and {len(points) - 20} more" if len(points) > 20 else "")
-    raise ImpossibleError(
-        f"It is impossible to keep the pairs among points {named} with {n_clusters} cluster(s). Ask for more "
-        "clusters, remove one of those pairs, or use PCKMeans if some may be wrong.",
-        points,
+    if (exact := exhaust(groups, costs, PATIENT_BACKTRACKS)) is not None:
+        return exact
+    if bargain(links, np.zeros_like(costs), labels, 1.0, PATIENT_ROUNDS, rng):
+        return labels
+    raise GaveUpError(
+        f"The search gave up: it found no way to keep every cannot-link with {n_clusters} clusters, and "
+        "no proof that there is none. Ask for more clusters, or use PCKMeans if some pairs may be wrong."
     )
 
 
-def bargain(links: Links, costs: Floats, labels: Ints, rounds: int, rng: np.random.Generator) -> bool:
+def bargain(
+    links: Links, costs: Floats, labels: Ints, unit: float, rounds: int, rng: np.random.Generator
+) -> bool:
     """Raise the fine on each broken pair until one end leaves (Morris's breakout method, 1993)."""
-    unit = costs.min(axis=1).mean() / 4 or costs.mean() or 1.0
     fines = np.zeros(len(links.pairs))
     for done in range(rounds):
         broken = links.together(labels)
@@ -60,28 +55,51 @@ def bargain(links: Links, costs: Floats, labels: Ints, rounds: int, rng: np.rand
     return not len(links.together(labels))
 
 
+def exhaust(groups: SuperInstances, costs: Floats, allowance: int) -> Ints | None:
+    """Legal labels, or `ImpossibleError`, or None if `allowance` backtracks settle neither."""
+    links, n_clusters = groups.links, costs.shape[1]
+    search = Backtracking(links, costs, allowance)
+    core, fringe = peel(links, np.ones(len(groups), dtype=bool), n_clusters)
+    found = search.color(core)
+    if found is None:
+        return None
+    if found:
+        # In this order each group meets fewer placed partners than there are clusters.
+        links.sweep(costs, np.full(len(links.pairs), np.inf), search.labels, fringe[::-1].copy())
+        return search.labels
+    culprits = search.shrink(search.involved)
+    points = np.unique(groups.cannot_links(culprits, culprits)).tolist()
+    named = ", ".join(map(str, points[:20])) + (f" and {len(points) - 20} more" if len(points) > 20 else "")
+    raise ImpossibleError(
+        f"It is impossible to keep the pairs among points {named} with {n_clusters} cluster(s). Ask for more "
+        "clusters, remove one of those pairs, or use PCKMeans if some may be wrong.",
+        points,
+    )
+
+
 def peel(links: Links, among: Bools, n_colors: int) -> tuple[Bools, Ints]:
     """Set aside, again and again, whoever has fewer partners than there are colours: one is always free.
 
     Returns a mask of the core that remains, and the others in the order in which they left.
     """
-    core, fringe = among.copy(), [np.empty(0, dtype=np.int64)]
-    pairs = links.pairs
-    while True:
-        pairs = pairs[core[pairs].all(axis=1)]
-        easy = np.flatnonzero(core & (np.bincount(pairs.ravel(), minlength=len(core)) < n_colors))
-        if not len(easy):
-            return core, np.concatenate(fringe)
-        core[easy] = False
-        fringe.append(easy)
+    degrees = np.bincount(links.pairs[among[links.pairs].all(axis=1)].ravel(), minlength=len(among))
+    core = among & (degrees >= n_colors)
+    fringe = np.flatnonzero(among & ~core).tolist()
+    for group in fringe:  # The list grows as we go.
+        for partner in links.of(group).tolist():
+            degrees[partner] -= 1
+            if core[partner] and degrees[partner] < n_colors:
+                core[partner] = False
+                fringe.append(partner)
+    return core, np.array(fringe, dtype=np.int64)
 
 
 class Backtracking:
     """Exhaustive search that places the group with the fewest choices first (Brélaz's DSATUR, 1979)."""
 
-    def __init__(self, links: Links, costs: Floats) -> None:
+    def __init__(self, links: Links, costs: Floats, allowance: int) -> None:
         self.links, self.preferences = links, np.argsort(costs, axis=1)
-        self.allowance = MAX_BACKTRACKS
+        self.allowance = allowance
 
     def color(self, among: Bools) -> bool | None:
         """Whether these groups can be coloured, or None when the allowance runs out.
@@ -128,8 +146,10 @@ class Backtracking:
         """Drop groups from a set that cannot be coloured for as long as that stays so."""
         n_colors = self.preferences.shape[1]
         guilty = peel(self.links, guilty, n_colors)[0]
-        for group in np.flatnonzero(guilty)[::-1][:200]:
+        self.allowance = PATIENT_BACKTRACKS
+        for group in np.flatnonzero(guilty)[::-1]:
             if guilty[group] and self.allowance > 0:
+                self.allowance -= int(guilty.sum())
                 rest = guilty.copy()
                 rest[group] = False
                 if self.color(peel(self.links, rest, n_colors)[0]) is False:

@@ -5,14 +5,14 @@ from collections.abc import Generator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..classic.centers import squared_distances
-from ..classic.lloyd import Rule, Solution, lloyd
+from ..classic.lloyd import Solution, lloyd
 from ..steps import Step
 from .errors import DeadEndError
 from .super_instances import SuperInstances
+from .table_rule import TableRule
 
 
-class GreedyPass(Rule):
+class GreedyPass(TableRule):
     """In row order, each group takes the nearest centre that none of its cannot-link partners has taken."""
 
     def __init__(self, groups: SuperInstances) -> None:
@@ -23,7 +23,7 @@ class GreedyPass(Rule):
     def assign(self, centers: Floats, labels: Ints) -> int:
         before = labels.copy()
         labels[:] = -1
-        self.links.sweep(squared_distances(self.X, centers), self.bans, labels, np.arange(len(labels)))
+        self.links.sweep(self.distances(centers), self.bans, labels, np.arange(len(labels)))
         clashes = self.links.pairs[self.links.together(labels)]
         if len(clashes):  # The later end of a clash had no open cluster. The pass ends at the first such.
             stuck = int(clashes.max(axis=1).min())

@@ -3,14 +3,13 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..classic.centers import squared_distances
-from ..classic.lloyd import Rule
 from ..jit import kernel
 from .coloring import legal_labels
 from .super_instances import SuperInstances
+from .table_rule import TableRule
 
 
-class LegalMoves(Rule):
+class LegalMoves(TableRule):
     """Start from a legal clustering, and make only moves that keep it legal and lower the SSE."""
 
     def __init__(self, groups: SuperInstances, rng: np.random.Generator) -> None:
@@ -19,16 +18,26 @@ class LegalMoves(Rule):
         self.bans = np.full(len(self.links.pairs), np.inf)
         self.everyone = np.arange(len(groups))
 
+    def costs(self, centers: Floats) -> Floats:
+        """What each group would add to the SSE in each cluster."""
+        return self.distances(centers) * self.weights[:, None]
+
     def assign(self, centers: Floats, labels: Ints) -> int:
-        costs = squared_distances(self.X, centers)
-        costs *= self.weights[:, None]
         before = labels.copy()
+        self.descend(self.costs(centers), labels)
+        # Groups can share a mean, and then the centre of an empty cluster may never win one by itself.
+        for empty in np.flatnonzero(np.bincount(labels, minlength=len(centers)) == 0):
+            if np.array_equal(labels, before):
+                labels[np.argmax(np.bincount(labels)[labels] > 1)] = empty
+        return int(np.count_nonzero(labels != before))
+
+    def descend(self, costs: Floats, labels: Ints) -> None:
+        """Move single groups, and then whole chains, to cheaper clusters."""
         if labels[0] < 0:
             labels[:] = legal_labels(self.groups, costs, self.rng)
         self.links.sweep(costs, self.bans, labels, self.everyone)
         marks = np.zeros(costs.shape, dtype=np.int32)
         _swap_chains(costs, labels, self.links.starts, self.links.partners, marks, np.empty_like(labels))
-        return int(np.count_nonzero(labels != before))
 
 
 @kernel

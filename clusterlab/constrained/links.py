@@ -53,8 +53,9 @@ def _sweep(
         for link in range(starts[i], starts[i + 1]):
             if labels[partners[link]] >= 0:
                 bill[labels[partners[link]]] += fines[pair_numbers[link]]
-        cheapest, lowest = 0, bill[0]
-        for cluster in range(1, len(bill)):
+        cheapest = max(labels[i], 0)  # A tie is no reason to move.
+        lowest = bill[cheapest]
+        for cluster in range(len(bill)):
             if bill[cluster] < lowest:
                 cheapest, lowest = cluster, bill[cluster]
         moved += cheapest != labels[i]

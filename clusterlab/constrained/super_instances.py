@@ -34,9 +34,11 @@ class SuperInstances:
         return len(self.X)
 
     def cannot_links(self, groups: Ints, others: Ints) -> Ints:
-        """The user's cannot-links that run from one of `groups` to one of `others`."""
+        """For each of `groups` and each of `others` that it must avoid, one of the user's pairs to blame."""
         ends = self.group_of[self.pairs.cannot_link]
-        return self.pairs.cannot_link[(np.isin(ends, groups) & np.isin(ends[:, ::-1], others)).any(axis=1)]
+        chosen = np.flatnonzero((np.isin(ends, groups) & np.isin(ends[:, ::-1], others)).any(axis=1))
+        first = np.unique(np.sort(ends[chosen], axis=1), axis=0, return_index=True)[1]
+        return self.pairs.cannot_link[chosen[first]]
 
     def for_rows(self, step: Step) -> Step:
         """A step about groups, told about their members."""

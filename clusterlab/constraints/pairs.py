@@ -95,6 +95,19 @@ class Constraints:
 
         write_pairs(path, *self._arrays())
 
+    @classmethod
+    def from_distances(
+        cls, X: ArrayLike, *, must_within: float | None = None, cannot_beyond: float | None = None
+    ) -> Self:
+        """Pairs by rule: must-link rows at most `must_within` apart, cannot-link those over `cannot_beyond`.
+
+        Must-links chain, so the first rule joins the single-link clusters at that height. The second
+        bounds the diameter of every cluster. Distances are Euclidean.
+        """
+        from .rules import pairs_by_distance
+
+        return cls(*pairs_by_distance(X, must_within, cannot_beyond))
+
     def _store(self, pairs: Ints, must: Bools, weights: ArrayLike | None) -> None:
         weights = np.asarray(1.0 if weights is None else weights, dtype=float)
         if must.shape != (len(pairs),) or weights.shape not in [(), must.shape]:
