@@ -20,7 +20,7 @@ from ..steps import Step
 from ..validation import above, at_least, whole
 from .backend import Tensor, choose_device, torch
 from .model import AUTO, SHARE, NeuralModel, is_wide
-from .network import Network, Scaling, drop
+from .network import ROWS_AT_ONCE, Network, Scaling, drop
 from .training import batches, concluding, train
 
 PRETRAINING_SNAPSHOTS = 10
@@ -168,7 +168,7 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
         may_stop: Callable[[Ints], bool] = lambda labels: True,
     ) -> Iterator[Step]:
         chosen, device = self._choose(X), choose_device(self.device)
-        scaling, widths = Scaling.of(X, self.scale), [X.shape[1], *chosen.hidden, chosen.n_components]
+        scaling, widths = self._scaling(X), [X.shape[1], *chosen.hidden, chosen.n_components]
         encoder, decoder = (Network.random(order, rng).to(device) for order in (widths, widths[::-1]))
         no_centers = torch.zeros(1, chosen.n_components, device=device)
         work = Workings(scaling(X).to(device), encoder, no_centers)
@@ -213,6 +213,13 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
                         break
         if watch:
             yield work.step("Each point joins the centre nearest to its code.", curve[-1])
+
+    def _scaling(self, X: Floats) -> Scaling:
+        scaling, sample = Scaling.of(X, self.scale), X[:: 1 + len(X) // ROWS_AT_ONCE]
+        if self.scale and is_wide(X) and np.count_nonzero(sample) < sample.size / 10:
+            # Word weights share a unit. With equal ranges, the autoencoder would spend itself on rare words.
+            scaling.factor = np.full(X.shape[1], 1 / (sample.var(axis=0).mean() ** 0.5 or 1))
+        return scaling
 
     def _first_centers(self, work: Workings, rng: np.random.Generator) -> Tensor:
         sample = work.inputs[rng.permutation(len(work.inputs))[:K_MEANS_POINTS]]
