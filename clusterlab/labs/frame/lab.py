@@ -405,7 +405,10 @@ class Lab:
             )
             stop = self.opening_stop() if self._wanted is None else controls.nearest(film.stops, self._wanted)
             with self.slider.hold_sync():
+                out_of_reach = stop >= len(self.slider.options)
                 self.slider.options = controls.options_for(film.stops)
+                if out_of_reach:  # Sent together, the browser would cut the new index down to the old range.
+                    self.slider.send_state("_options_labels")
                 self._go_to(stop)
             for item in self.frames(film.missing(lambda: self.slider.index)):
                 if isinstance(item, str):
