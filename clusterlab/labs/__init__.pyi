@@ -15,3 +15,10 @@ from .sting_lab import sting as sting
 from .unit_ball_lab import unit_ball as unit_ball
 from .workbench_lab.lab import workbench as workbench
 from .labnet_lab import labnet as labnet
+from .chameleon_lab import chameleon as chameleon
+from .spectral_lab import spectral as spectral
+from .fuzzy_lab import fuzzy as fuzzy
+from .mixture_lab import mixture as mixture
+from .subtractive_lab import subtractive as subtractive
+from .flats_lab import flats as flats
+from .cop_steps_lab import cop_steps as cop_steps

@@ -1,6 +1,7 @@
 """S3C2 over its threshold T and the number of pairs."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..datasets import Dataset, load
 from ..projection import default_view
 from .frame import Frame, slider
 from .frame.controls import nearest, rounded
+from .frame.student import call_student
 from .pairs_lab import PairsLab
 
 if TYPE_CHECKING:
@@ -35,18 +37,25 @@ def narrated(training: Generator[Any, None, Result]) -> Generator[str, None, Res
 class S3C2Lab(PairsLab):
     """Drag T and watch it cut LabNet's pair distances. Each T has a CluNet of its own.
 
-    `model` is an `S3C2` whose settings, such as a loss of your own, the lab should use.
+    `loss` is your own misclassification loss for CluNet. `model` is an `S3C2` whose settings the lab uses.
     """
 
     title = "S3C2"
     slider_name = "threshold T"
-    examples = ("moons", "iris", "rings", "stripes")
+    examples = ("smiley", "iris", "moons", "rings", "spirals")
 
     def __init__(
-        self, X: Any = None, y: Any = None, *, n_constraints: int = 60, model: Any = None, **options: Any
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        n_constraints: int = 90,
+        loss: Callable[..., Any] | None = None,
+        model: Any = None,
+        **options: Any,
     ) -> None:
         self.count = slider("constraints", COUNTS, n_constraints)
-        self.template = model
+        self.template, self.loss = model, loss
         self._trained_on: tuple[Any, ...] = (None,)
         super().__init__(X, y, own_controls=[self.count], **{"balanced": True} | options)
 
@@ -54,16 +63,19 @@ class S3C2Lab(PairsLab):
         return load(name) if name == "iris" else load(name, n_samples=300)
 
     def prepare(self) -> Generator[str, None, Sequence[float]]:
-        from ..neural.s3c2 import S3C2  # Here, so that a broken torch is explained inside the lab.
+        # Imported here, so that a broken torch is explained inside the lab.
+        from ..neural.clunet import CluNet
+        from ..neural.s3c2 import S3C2
 
         self.pairs = self.supply(self.count.options[-1][1])[: self.count.value] + self.clicked
         wanted = self.pairs, self.seed
-        if (
-            self._trained_on[0] is not self.X or self._trained_on[1:] != wanted
-        ):  # A new view needs no training.
+        if self._trained_on[0] is not self.X or self._trained_on[1:] != wanted:  # Not for a new view.
             self._trained_on = (None,)
             self.trained = clone(self.template or S3C2())
             self.trained.set_params(n_clusters=self.n_clusters, random_state=self.seed, verbose=False)
+            if self.loss:
+                clunet = self.trained.clunet or CluNet()
+                self.trained.clunet = clunet.set_params(loss=partial(call_student, self.loss))
             yield from narrated(self.trained.train_labnet(self.X, constraints=self.pairs))
             self._trained_on, self.models = (self.X, *wanted), dict[float, Any]()
 
@@ -72,10 +84,10 @@ class S3C2Lab(PairsLab):
         self.sampled = self.stage.scored[:HISTOGRAM_POINTS]
         self.distances = pdist(embedding[self.sampled], "sqeuclidean")
         largest = 1.01 * self.distances.max(initial=0) or 1.0
-        return rounded(np.geomspace(largest / 1e5, largest, STOPS))
+        return rounded(np.geomspace(largest / 3000, largest, STOPS))
 
     def opening_stop(self) -> int:
-        return nearest(self.stops, 0.2 if self.trained.threshold == "auto" else self.trained.threshold)
+        return nearest(self.stops, 0.1 if self.trained.threshold == "auto" else self.trained.threshold)
 
     def frames(self, order: Iterator[int]) -> Iterator[tuple[int, Frame] | str]:
         # The frame on screen comes first. The other CluNets then train as one batch.

@@ -26,9 +26,27 @@ from .internal import (
     sse,
     xie_beni,
 )
+from .thresholds import precision_recall
 
 __all__ = [
-    "accuracy", "ari", "calinski_harabasz", "contingency", "davies_bouldin", "dunn", "entropy",
-    "internal_scores", "nmi", "noise_share", "pair_counts", "pair_f1", "partition_coefficient", "purity",
-    "rand", "scores", "silhouette", "sse", "xie_beni",
+    "accuracy",
+    "ari",
+    "calinski_harabasz",
+    "contingency",
+    "davies_bouldin",
+    "dunn",
+    "entropy",
+    "internal_scores",
+    "nmi",
+    "noise_share",
+    "pair_counts",
+    "pair_f1",
+    "partition_coefficient",
+    "precision_recall",
+    "purity",
+    "rand",
+    "scores",
+    "silhouette",
+    "sse",
+    "xie_beni",
 ]  # fmt: skip

@@ -103,7 +103,7 @@ class LabNet(TransformerMixin, NeuralModel):
             auto["epochs"] = max(30, 300 // steps_per_epoch)
         else:
             auto = {"hidden": (64, 64), "learning_rate": 0.01, "dropout": 0.0, "input_dropout": 0.0}
-            auto["epochs"] = max(30, 100 // steps_per_epoch)
+            auto["epochs"] = max(30, min(100, 1000 // steps_per_epoch))
         chosen = self._settings(auto)
         rng, device = np.random.default_rng(self.random_state), choose_device(self.device)
         scaling = Scaling.of(X, self.scale, INPUT_LENGTH)

@@ -5,6 +5,7 @@ LABS = [
     "dbscan_steps()",
     "kmeans()",
     "constraints()",
+    "cop_steps()",
     "s3c2()",
     "labnet()",
     "seeds()",
