@@ -260,6 +260,10 @@ class Lab:
         with self.changing():
             pass
 
+    def play_next_film(self) -> None:
+        """Have the browser play the next film once, briskly, as the answer to a gesture."""
+        self.player.send({"kind": "play"})
+
     def finish(self) -> Film:
         """Compute all the frames now, and return them."""
         self._work_until(lambda: False)

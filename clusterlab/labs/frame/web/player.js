@@ -164,7 +164,14 @@ function makePlayer() {
         addFrames(model.get("batch"));
         film.first = film.frames.values().next().value ?? greyFrame(film.scene);
         updateViews();
+        if (film.playNext && !matchMedia("(prefers-reduced-motion)").matches) {
+          const [view] = views;
+          view?.toolbar.pause();
+          view?.toolbar.playOrPause(2000);
+        }
+        film.playNext = false;
       };
+      model.on("msg:custom", ({ kind }) => (film.playNext ||= kind === "play"));
       for (const name of ["scene", "reel"]) model.on(`change:${name}`, changeFilm);
       model.on("change:batch", () => {
         addFrames(model.get("batch"));

@@ -78,7 +78,7 @@ class Toolbar {
     setFace(this.playButton, "Play");
   }
 
-  playOrPause() {
+  playOrPause(duration = 9000) {
     if (this.playing) return this.pause();
     const { view } = this, index = () => view.model.get("index"), last = () => view.film.length - 1;
     if (index() >= last()) view.goTo(0);
@@ -86,7 +86,7 @@ class Toolbar {
     this.playing = setInterval(() => {
       if (index() >= last()) this.pause();
       else if (view.film.frames.has(index())) view.goTo(index() + 1); // Wait for frames still being computed.
-    }, Math.min(650, Math.max(35, 9000 / view.film.length)));
+    }, Math.min(650, Math.max(35, duration / view.film.length)));
   }
 
   // A presenter's clicker sends Page Up and Page Down.
