@@ -1,7 +1,7 @@
 """The k-means family with pairs, beside active-semi-supervised-clustering 0.0.1 and scikit-learn.
 
     python -m benchmarks.pairs            speed on digits
-    python -m benchmarks.pairs nmi        mean NMI beside the peer's (about 10 minutes, nearly all the peer's)
+    python -m benchmarks.pairs nmi        mean NMI beside the peer's (about 5 minutes, nearly all the peer's)
     python -m benchmarks.pairs mnist      70,000 images and 100,000 pairs (needs CLUSTERLAB_DATA)
 
 Every fit is one start with default settings, on raw features, with uniform pairs. Draw s uses seed s for the
@@ -11,7 +11,9 @@ pairs and for the method.
 import sys
 import time
 import tracemalloc
+from contextlib import suppress
 from functools import partial
+from itertools import product
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -21,6 +23,7 @@ import clusterlab as cl
 from .harness import outside_data, report, report_speedup, seconds
 
 with np.errstate():  # Importing the peer makes NumPy raise on every underflow.
+    from active_semi_clustering.exceptions import EmptyClustersException
     from active_semi_clustering.semi_supervised import pairwise_constraints as peer
 
 
@@ -50,26 +53,22 @@ def speed():
 
 
 def nmi():
-    """Ten draws each of 100 and 300 pairs; 1,000 pairs on digits. Fewer draws where the peer is slowest."""
+    """Ten draws each of 100 and 300 pairs; 1,000 pairs on digits. Fewer draws where the peer is slowest.
+
+    A draw on which the peer stops with an empty cluster is left out for both.
+    """
     outside_data()
-    for name in ("PCKMeans", "MPCKMeans"):
-        for title in ("iris", "wine", "wdbc", "seeds", "digits"):
-            data = cl.datasets.load(title)
-            counts = [1000] if title == "digits" else [100, 300]
-            n_draws = {"wdbc": 3, "digits": 1}.get(title, 10) if name == "MPCKMeans" else 10
-            scores = []
-            for count in counts:
-                for seed in range(n_draws):
-                    task = (
-                        name,
-                        data.X,
-                        len(set(data.y)),
-                        cl.Constraints.sample(data.y, count, random_state=seed),
-                    )
-                    scores.append([cl.metrics.nmi(data.y, fit(*task, seed)) for fit in (ours, theirs)])
-            our_mean, peer_mean = np.mean(scores, axis=0)
-            measured = f"{our_mean:.3f} against {peer_mean:.3f}"
-            report(f"{name}, {title}, mean NMI of {len(scores)}", measured, "no lower", our_mean >= peer_mean)
+    for name, title in product(["PCKMeans", "MPCKMeans"], ["iris", "wine", "wdbc", "seeds", "digits"]):
+        data = cl.datasets.load(title)
+        n_draws = {"wdbc": 3, "digits": 1}.get(title, 10) if name == "MPCKMeans" else 10
+        scores = []
+        for count, seed in product([1000] if title == "digits" else [100, 300], range(n_draws)):
+            task = name, data.X, data.n_classes, cl.Constraints.sample(data.y, count, random_state=seed), seed
+            with suppress(EmptyClustersException):
+                scores.append([cl.metrics.nmi(data.y, fit(*task)) for fit in (ours, theirs)])
+        our_mean, peer_mean = np.mean(scores or [[np.nan, np.nan]], axis=0)
+        measured = f"{our_mean:.3f} against {peer_mean:.3f}"
+        report(f"{name}, {title}, mean NMI of {len(scores)}", measured, "no lower", our_mean >= peer_mean)
 
 
 def mnist():

@@ -22,3 +22,7 @@ from .mixture_lab import mixture as mixture
 from .subtractive_lab import subtractive as subtractive
 from .flats_lab import flats as flats
 from .cop_steps_lab import cop_steps as cop_steps
+from .perceptron_lab import perceptron as perceptron
+from .mlp_lab import mlp as mlp
+from .feedback_lab import feedback as feedback
+from .compare_lab import compare as compare

@@ -1,25 +1,32 @@
-"""A method with pairs, as the pairs grow in number."""
+"""Methods with pairs, as the pairs grow in number."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.base import clone
 
-from ..constrained.cop_kmeans import COPKMeans
 from ..constrained.errors import DeadEndError, ImpossibleError
 from ..constraints import Constraints, ContradictionError
 from ..datasets import Dataset, load
-from .frame import Dots, Frame, Lines, choice, links
+from ..validation import between, one_of, whole
+from .frame import Dots, Frame, Lines, checkbox, choice, links, slider
+from .pair_methods import METHODS, by_name, fitter, is_several
 from .pairs_lab import PairsLab
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 STOPS = 21
+USUAL_RIVALS = ("COP-k-Means", "PCK-Means", "CVQE")
 
 
 class ConstraintsLab(PairsLab):
     """Drag the number of pairs, or click two points to add one.
 
-    The pairs are prefixes of one sample of `max_constraints`, or of the given `constraints`.
+    The pairs are prefixes of one sample of `max_constraints`, in which the share `wrong` of the answers is
+    flipped, or of the given `constraints`. `method` is a name in the lab's menu, a class (run with one
+    start), an estimator (run as it is), or your own function(X, k, must_link, cannot_link) that returns
+    labels. A list or dict of methods makes a race: the chart shows each one's mean over `draws` samples.
     """
 
     title = "Constraints"
@@ -27,21 +34,46 @@ class ConstraintsLab(PairsLab):
     examples = ("moons", "iris", "unequal", "stripes")
 
     def __init__(
-        self, X: Any = None, y: Any = None, *, max_constraints: int | None = None, **options: Any
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        method: Any = "COP-k-Means",
+        wrong: float = 0.0,
+        draws: int = 5,
+        max_constraints: int | None = None,
+        **options: Any,
     ) -> None:
-        self.max_constraints = max_constraints
-        self.method = choice("method", ["COP-k-Means", "textbook"])
-        super().__init__(X, y, own_controls=[self.method], **options)
+        between(0, 1).check("wrong", wrong)
+        whole(1).check("draws", draws)
+        (whole(1) | one_of(None)).check("max_constraints", max_constraints)
+        self.max_constraints, self.draws = max_constraints, draws
+        given = by_name(method)
+        self.methods = given if is_several(method) else {**METHODS, **given}
+        self._rivals = list(given if is_several(method) else USUAL_RIVALS)
+        self.method = choice("method", self.methods, next(iter(given)))
+        self.wrong = slider("wrong answers", [0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3], float(wrong))
+        self.race = checkbox("race", is_several(method))
+        self._conditions: tuple[Any, ...] = ()
+        super().__init__(X, y, own_controls=[self.wrong, self.method, self.race], **options)
 
     def example(self, name: str) -> Dataset:
         return load(name) if name == "iris" else load(name, n_samples=120)
 
+    def fit_controls(self) -> None:
+        self.wrong.disabled = self.y is None or self._given is not None
+
     def prepare(self) -> Sequence[int]:
-        self.sample = self.supply(self.max_constraints or min(20 * -(-len(self.X) // 10), 2000))
-        self.estimator = COPKMeans(self.n_clusters, n_init=1, random_state=self.seed)
-        if self.method.value == "textbook":
-            self.estimator.set_params(algorithm="textbook")
+        self.sample = self._draw(0)
+        self._fit = fitter(self.methods[self.method.value], self.X, self.n_clusters, self.seed)
+        conditions = self.stage, self.clicked, self.seed, self.wrong.value
+        if conditions != self._conditions:  # A look at another method keeps the race.
+            self._conditions, self._runs = conditions, dict[tuple[str, int, int], float]()
         return np.unique(np.linspace(0, len(self.sample), STOPS).round().astype(int)).tolist()
+
+    def _draw(self, number: int) -> Constraints:
+        most = self.max_constraints or min(20 * -(-len(self.X) // 10), 2000)
+        return self.supply(most, self.wrong.value, number)
 
     def opening_stop(self) -> int:
         return len(self.stops) // 10
@@ -49,20 +81,68 @@ class ConstraintsLab(PairsLab):
     def frame(self, stop: int) -> Frame:
         pairs = self.sample[: self.stops[stop]] + self.clicked
         try:
-            model = clone(self.estimator).fit(self.X, constraints=pairs)
+            labels, model = self._fit(pairs)
         except (ContradictionError, ImpossibleError, DeadEndError) as error:
             return self._failure(pairs, error)
-        touched = pairs.touched(len(self.X)).sum()
-        return Frame(
-            model.labels_,
+        caption = (
             f"{pairs.must.sum()} must-links and {np.sum(~pairs.must)} cannot-links touch "
-            f"{touched:,} of the {len(self.X):,} points.",
+            f"{pairs.touched(len(self.X)).sum():,} of the {len(self.X):,} points."
+        )
+        if self.y is not None and (wrong := pairs.broken(self.y)).any():
+            kept = np.sum(wrong & ~pairs.broken(labels))
+            caption += f" Wrong answers: {wrong.sum()}, of which the clusters obey {kept}."
+        return Frame(
+            labels,
+            caption,
             facts=[f"{len(self.clicked)} clicked"] * bool(self.clicked)
-            + [f"{pairs.violations(model.labels_)} broken"],
-            marks=self.link_marks(pairs, model.labels_),
+            + [f"{pairs.violations(labels)} broken"],
+            marks=self.link_marks(pairs, labels),
             model=model,
             constraints=pairs,
         )
+
+    def frames(self, order: Iterator[int]) -> Iterator[tuple[int, Frame] | str]:
+        yield from super().frames(order)
+        for draw in range(self.draws if self.race.value else 0):
+            sample = self._draw(draw)
+            for name in self.racers:
+                fit = fitter(self.methods[name], self.X, self.n_clusters, self.seed + draw)
+                for count in self.stops[::2]:
+                    if (name, draw, count) not in self._runs:
+                        yield f"Racing: draw {draw + 1} of {self.draws}"
+                        try:
+                            score = self.stage.score(fit(sample[:count] + self.clicked)[0])
+                        except Exception:  # A gap in its curve. Choosing the method shows the error.
+                            score = np.nan
+                        self._runs[name, draw, count] = score
+
+    @property
+    def racers(self) -> list[str]:
+        return list(dict.fromkeys([*self._rivals, self.method.value]))
+
+    def chart(self) -> "Figure":
+        """In a race, means with their 95% intervals. A curve stops where most draws have no answer."""
+        runs = [(*run, score) for run, score in self._runs.items() if run[0] in self.racers]
+        if not (self.race.value and runs):
+            return super().chart()
+        import pandas as pd
+
+        from ..plots import figure, mean_curves
+
+        table = pd.DataFrame(runs, columns=["method", "repeat", "count", "score"])
+        answered = table.score.notna().groupby([table.method, table["count"]]).transform("mean")
+        table = table.assign(
+            score=table.score.where(answered > 0.5), dataset="", sampler="", wrong=0, scope="all", error=""
+        )
+        chart = figure(
+            x=self.slider_name,
+            y=f"mean {self.stage.score_name} of {table['repeat'].nunique()} draws",
+            showlegend=True,
+            legend_font_size=11,
+        )
+        for trace in mean_curves(table, "score").data:
+            chart.add_trace(trace.update(marker_size=5))
+        return chart if self.y is None else chart.update_yaxes(range=[-0.02, 1.02])
 
     def _failure(
         self, pairs: Constraints, error: ContradictionError | ImpossibleError | DeadEndError

@@ -38,7 +38,7 @@ class PairsLab(Lab):
     def clicked(self) -> Constraints:
         return self.edits.get("clicked", Constraints())
 
-    def supply(self, most: int, wrong: float = 0.0) -> Constraints:
+    def supply(self, most: int, wrong: float = 0.0, draw: int = 0) -> Constraints:
         """The pairs of which a slider takes prefixes: all those given, or a sample of up to `most`."""
         if self._given is not None or self.y is None:
             return check_constraints(self._given, len(self.X))
@@ -46,7 +46,9 @@ class PairsLab(Lab):
         every, together = sizes.sum() * (sizes.sum() - 1) // 2, np.sum(sizes * (sizes - 1) // 2)
         balanced = self.balanced and 0 < together < every
         count = int(min(most, 2 * min(together, every - together) if balanced else every))
-        return Constraints.sample(self.y, count, balanced=balanced, wrong=wrong, random_state=self.seed)
+        return Constraints.sample(
+            self.y, count, balanced=balanced, wrong=wrong, random_state=self.seed + draw
+        )
 
     def tools(self) -> list[Tool]:
         return [

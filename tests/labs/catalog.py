@@ -4,6 +4,7 @@ LABS = [
     "dbscan()",
     "dbscan_steps()",
     "kmeans()",
+    "compare()",
     "constraints()",
     "cop_steps()",
     "s3c2()",
@@ -16,4 +17,10 @@ LABS = [
     "scores()",
     "hac()",
     "sting()",
+    "chameleon()",
+    "spectral()",
+    "fuzzy()",
+    "mixture()",
+    "subtractive()",
+    "flats()",
 ]
