@@ -93,7 +93,7 @@ def _merge_all(
             merges[t, 2], merges[t, 3] = height, size
             # The union takes the earlier slot, and the later one is closed.
             if len(table):
-                _update_table(table, rule, rows, sizes, slot, other, gaps[:living], spare[:living])
+                update_table(table, rule, rows, sizes, slot, other, gaps[:living], spare[:living])
             for feature in range(len(means)):
                 means[feature, slot] += (means[feature, other] - means[feature, slot]) * sizes[other] / size
                 _close(means[feature, other:living])
@@ -142,7 +142,7 @@ def _read(table: Floats, rows: Ints, slot: int, start: int, gaps: Floats) -> Non
 
 
 @kernel
-def _update_table(
+def update_table(
     table: Floats, rule: int, rows: Ints, sizes: Floats, a: int, b: int, to_a: Floats, to_b: Floats
 ) -> None:
     """Overwrite the distances to a with those to the union of a and b (Lance and Williams, 1967)."""

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from .. import palette
-from ..arrays import NOISE, Bools, Floats
+from ..arrays import NOISE, Bools
 from ..classic.sting import STING, QueryError
 from ..classic.sting.search import KEPT, PRUNED, in_figures
+from ..plots.grids import cell_map
 from ..projection import View
 from ..steps import Step
 from ..validation import between
@@ -62,8 +63,8 @@ class STINGLab(StepsLab):
         self.query.style.description_width, self.query.layout.flex = "initial", "1 1 60%"
         self.query.layout.order = "1"
         run = widgets.Button(description="Run", layout={"width": "auto", "order": "1"})
-        self._mistake = widgets.HTML()
-        below = widgets.Box([self._mistake], layout={"flex": "1 1 100%", "order": "1"})
+        self.mistake = widgets.HTML()
+        below = widgets.Box([self.mistake], layout={"flex": "1 1 100%", "order": "1"})
         if X is None:
             options.setdefault("presets", {name: {"query": text} for name, text in QUERIES.items()})
         options["hide"] = ["view", *options.get("hide", ())]
@@ -97,11 +98,11 @@ class STINGLab(StepsLab):
         halves |= {"east": (x, -inf, inf, inf), "west": (-inf, -inf, x, inf)}
         table = pd.DataFrame(self.X, columns=self.data.feature_names)
         self.estimator = STING(self.n_levels.value, locations=halves | self._locations).fit(table)
-        self._mistake.value = ""
+        self.mistake.value = ""
         try:
             self.answer = self.estimator.query(self.query.value, verify=table if self.verify.value else None)
         except QueryError as error:
-            self._mistake.value = _marked(error)
+            self.mistake.value = _marked(error)
             raise ValueError(error.problem) from None
         return self.estimator.replay(self.answer)
 
@@ -132,24 +133,14 @@ class STINGLab(StepsLab):
             model=self.estimator,
         )
 
-    def _edges(self, side: int) -> list[Floats]:
-        return [edges[:: (len(edges) - 1) // side] for edges in self.estimator.edges_]
-
-    def _cells(self, cells: Bools, **style: Any) -> Lines:
-        (x, y), (i, j) = self._edges(len(cells)), np.nonzero(cells)
+    def _cells(self, chosen: Bools, **style: Any) -> Lines:
+        x, y = (edges[:: (len(edges) - 1) // len(chosen)] for edges in self.estimator.edges_)
+        i, j = np.nonzero(chosen)
         return boxes(np.column_stack([x[i], x[i + 1], y[j], y[j + 1]]), width=1, above=True, **style)
 
     def _heat(self, depth: int) -> dict[str, Any]:
-        """What the cells of one level know."""
-        level = self.estimator.levels_[depth]
-        x, y = self._edges(len(level.count))
-        if self.shown.value == "density":
-            values = level.count / ((x[1] - x[0]) * (y[1] - y[0]))
-        else:
-            values = np.where(
-                level.count, level.attributes[self.shown.value.removeprefix("mean ")].mean, np.nan
-            )
-        return {"x": x, "y": y, "z": values.T}
+        attribute = self.shown.value.removeprefix("mean ") if self.shown.index else None
+        return cell_map(self.estimator, depth, attribute)
 
     def chart(self) -> "Figure":
         from ..plots import heatmap

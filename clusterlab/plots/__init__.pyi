@@ -11,3 +11,4 @@ from .style import log_axis as log_axis
 from .trees import dendrogram as dendrogram
 from .points import snapshots as snapshots
 from .twins import siamese as siamese
+from .grids import pyramid as pyramid

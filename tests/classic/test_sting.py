@@ -135,16 +135,19 @@ def test_round_brackets_leave_out_the_ends_of_a_range():
     ]
 
 
-@pytest.mark.parametrize("n_levels", [6, 7, 8])
-def test_california_against_brute_force(outside_data, n_levels):
+@pytest.mark.parametrize(
+    ("n_levels", "figures"), [(6, (241, 22, 5)), (7, (585, 72, 23)), (8, (1425, 283, 156))]
+)
+def test_california_against_brute_force(outside_data, n_levels, figures):
     table = cl.datasets.load("california").table[["median_house_value", "longitude", "latitude"]]
     model = cl.STING(n_levels, position=("longitude", "latitude")).fit(table)
     text = WHERE + "density in (100, ∞) and median_house_value range [300000, ∞) with percent (0.7, 1)"
     cells = [np.digitize(table.iloc[:, 1 + axis] + 1e-9, model.edges_[axis][1:-1]) for axis in (0, 1)]
     dear = (table.median_house_value >= 300_000).groupby(cells)
     truth = ((dear.transform("size") / model.leaf_area_ >= 100) & (dear.transform("mean") >= 0.7)).to_numpy()
-    assert truth.sum() > 300 and (model.query(text).labels[truth] >= 0).all()
-    assert ((model.query(text, verify=table).labels >= 0) == truth).all()
+    estimated, counted = model.query(text), model.query(text, verify=table)
+    assert (estimated.labels[truth] >= 0).all() and ((counted.labels >= 0) == truth).all()
+    assert (estimated.n_examined, np.sum(estimated.grid >= 0), np.sum(counted.grid >= 0)) == figures
 
 
 def test_the_papers_queries_and_awkward_names_are_read():

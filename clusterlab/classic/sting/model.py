@@ -28,7 +28,7 @@ class STING(Clusterer):
 
     The two columns in `position`, given by number or name, place each point. All others are attributes,
     named as in the DataFrame or else "x2", "x3", and so on. Each level halves the cells of the one above,
-    so there are 2^(n_levels - 1) leaves a side; "auto" aims at one to four points a leaf, and stops at 8 levels.
+    so there are 2^(n_levels - 1) leaves a side; "auto" aims at 1 to 4 points a leaf, up to 8 levels.
     `locations` names boxes (left, bottom, right, top) for use in queries.
 
     `labels_` are the regions whose leaves have at least `density` points per unit area (by default the mean

@@ -1,0 +1,396 @@
+# %% [markdown] tags=["slide"]
+r"""
+# 5 · STING
+
+**A map holds a million houses. Where are the built-up areas in which most houses cost over 400,000?
+Can you answer without looking at a single house?**
+"""
+
+# %% [markdown]
+r"""
+You could pick out the dear houses and run DBSCAN. But the next visitor to your property site asks about 300,000,
+and the next about old houses, and each time you start again from a million points. **STING**, the *statistical
+information grid*, reads the points once and keeps a summary. Every question after that is put to the summary, and
+takes as long for a million houses as for a few thousand.
+
+| | |
+|---|---|
+| **You will learn to** | summarise a map in a pyramid of cells; work out a parent from its children; prune a search safely; write queries; say what a grid loses |
+| **You need** | chapter 4 for density; the mean, the standard deviation and the normal distribution |
+| **Time** | 50 minutes, and 45 for the exercises |
+"""
+
+# %%
+import numpy as np
+
+import clusterlab as cl
+
+houses = cl.datasets.load("houses").table
+houses.head(3).round(1)
+
+# %% [markdown]
+r"""
+This is an invented county, 16 km a side, with 20,000 houses. The first two columns are the **position**. The
+others are **attributes**, which we can ask about.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The idea
+
+Cover the map with one **cell**, the root. Cut it into four children, cut each of those into four, and so on down to the
+**leaves**. Each cell keeps a few numbers about the houses in it. Here is the mean price on three of six levels.
+"""
+
+# %% tags=["more"]
+model = cl.STING(n_levels=6).fit(houses)
+cl.plots.pyramid(model, "price", levels=[2, 4, 6])
+
+# %% [markdown]
+r"""
+To answer a question, start at the root and ask of each cell: *could anything in here qualify?* If not, **prune** it, and
+never look at its children. If so, go down a level. At the bottom, qualifying leaves that share a side join into
+**regions**. Those are STING's clusters.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The mathematics
+
+A cell stores its count $n$. For each attribute it stores the mean $m$, the standard deviation $s$, the minimum, the
+maximum and a **distribution type**. Only the leaves see the points. A parent follows from its children $j = 1, \dots, 4$:
+
+$$n = \sum_j n_j \qquad m = \frac{1}{n} \sum_j n_j m_j \qquad s^2 = \frac{1}{n} \sum_j n_j \left( s_j^2 + (m_j - m)^2 \right)$$
+
+The parent's variance $s^2$ has two parts: the spread inside each child, and the spread between them.
+"""
+
+# %% [markdown]
+r"""
+These formulas are exact. The parent's minimum is the least of the children's, and its maximum the greatest.
+
+The type is *normal*, *uniform*, *exponential* or *none*. A leaf with at least 30 points gets the type that best passes
+a $\chi^2$ test, which compares its histogram with the ideal one. A parent keeps a type only if its children have
+similar means and deviations, and 95% of its points lie in children of that type.
+
+### Could this cell qualify?
+
+Suppose we want at least $c$ houses per km², of which a share $\beta$ or more cost above $a$. The summary does not
+tell the true share, but it gives a ceiling $u$ on it:
+
+| If | Then |
+|---|---|
+| the maximum is below $a$ | $u = 0$ |
+| the minimum is above $a$ | $u = 1$ |
+| the type is known | Each house is above $a$ with a known chance, like the toss of a bent coin. $u$ is the top of the range in which the share falls with the chosen **confidence**. |
+| the type is none, and $m < a$ | $u = \dfrac{s^2}{s^2 + (a - m)^2}$. This is **Cantelli's inequality**, and it holds for any data. |
+| the type is none, and $m \ge a$ | $u = 1$ |
+
+A qualifying leaf of area $S$ holds at least $c \, S$ houses, and at least $\beta \, c \, S$ dear ones. So we prune any
+cell with $n < c \, S$ or $u \, n < \beta \, c \, S$. It could not hide even one such leaf. A leaf itself must also
+have $u \ge \beta$.
+
+$S$ is the area of a **leaf**, on every level. It is tempting to test each cell's own density instead. But a
+small, crowded village in empty country has a sparse parent, and would be lost.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## By hand
+
+Four leaves of 1 km² each, with prices in thousands:
+
+| Leaf | Prices | $n$ | $m$ | $s^2$ |
+|---|---|---|---|---|
+| south-west | 100, 300 | 2 | 200 | 10,000 |
+| south-east | 400, 400, 600, 600 | 4 | 500 | 10,000 |
+| north-west | 200, 200 | 2 | 200 | 0 |
+| north-east | none | 0 | | |
+
+The parent has $n = 8$ and $m = (2 \cdot 200 + 4 \cdot 500 + 2 \cdot 200)/8 = 350$. Each child's mean is 150 from that, so
+$s^2 = (6 \cdot 10{,}000 + 8 \cdot 150^2)/8 = 30{,}000$.
+"""
+
+# %% [markdown]
+r"""
+Ask for at least 4 houses per km², 70% of them above 550. A qualifying leaf needs $0.7 \cdot 4 \cdot 1 = 2.8$ dear houses.
+
+- The parent has $u = 30{,}000/(30{,}000 + 200^2) = 0.43$, which allows $0.43 \cdot 8 = 3.4$ dear houses. Keep it.
+- Three leaves have fewer than 4 houses. Prune them.
+- The south-east has $u = 10{,}000/(10{,}000 + 50^2) = 0.8$. Keep it.
+
+Its true share is only 0.5. STING gives a leaf the benefit of the doubt. Now redo the sums for "above 590": how far
+does the search get? Then run the cell.
+"""
+
+# %%
+tiny = [
+    [0, 0, 100],
+    [0, 0, 300],
+    *[[2, 0, price] for price in (400, 400, 600, 600)],
+    [0, 2, 200],
+    [0, 2, 200],
+]
+grid = cl.STING(n_levels=2).fit(tiny)  # With no column names, the price is called x2.
+for price in [550, 590]:
+    text = f"select region from map where density in (4, ∞) and x2 range ({price}, ∞) with percent (0.7, 1)"
+    print(f"Above {price}:", *(step.caption for step in grid.replay(grid.query(text))), sep="\n  ")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Asking questions
+"""
+
+# %% tags=["more"]
+question = """
+    select range(age), mean(price) from houses
+    where density in (100, ∞)
+    and price range (400000, ∞) with percent (0.7, 1)
+    and area (2, ∞) and with confidence 0.9
+"""
+model.query(question)
+
+# %% [markdown]
+r"""
+After `select` comes `region`, or any of `range`, `mean`, `min`, `max` and `count` of an attribute, taken over all the
+regions found. The conditions are joined by `and`. You can type `inf` for ∞.
+
+| Condition | Meaning |
+|---|---|
+| `density in (100, ∞)` | each leaf has at least 100 points per unit of area |
+| `price range (400000, ∞) with percent (0.7, 1)` | in each leaf, 70% to 100% of the prices lie in that range |
+| `area (2, ∞)` | each region covers at least 2 units of area |
+| `location south` | only inside a box that was given that name; the lab knows north, south, east and west |
+| `with confidence 0.9` | how much doubt a cell of known type is allowed; 0.95 if you do not say |
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The lab
+
+The slider goes down the levels. The heat map shows what the cells of that level know.
+"""
+
+# %% tags=["more"]
+cl.labs.sting()
+
+# %% [markdown]
+r"""
+**Predict, then drag.** Decide on your answer before you touch the lab.
+
+1. Step through from 0. Most of the south is cheap. Will it be pruned on level 2?
+   <details><summary>Answer</summary>No, nothing is pruned before level 4. A large cell holds thousands of houses, and needs only 18 dear ones to be able to hide a qualifying leaf.</details>
+2. Go to the last step. Add `and area (2, inf)` to the query and press Run. What changes?
+   <details><summary>Answer</summary>The hamlet in the north-west goes, since it covers only 1 km². Just as many cells are examined: area can be tested only when the regions are complete.</details>
+3. Choose the preset "a close call". Will a confidence of 0.999 give more leaves, or fewer?
+   <details><summary>Answer</summary>More. It is the confidence that no good leaf was thrown away, so more doubtful ones stay. Tick "verify shares" to count the real prices in the kept leaves: about half of them go.</details>
+4. Press Reset and lower the levels to 3. What happens to the ring round the lake?
+   <details><summary>Answer</summary>Leaves are now 4 km wide, and average the ring with the lake and the fields. At best, one square is left of the three regions.</details>
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Where it fails
+
+With no query, `fit_predict` returns the regions that are denser than the map as a whole. The size of a leaf matters
+as much as ε does in DBSCAN.
+"""
+
+# %% tags=["more"]
+X = cl.datasets.load("moons", n_samples=1000, noise=0.05).X
+results = {levels: cl.STING(levels).fit_predict(X) for levels in [3, 6, 8]}
+cl.plots.panels({f"{levels} levels: {c.max() + 1} region(s)": (X, c) for levels, c in results.items()})
+
+# %% [markdown]
+r"""
+- **Too coarse:** borders run only across and up, and one leaf can join two clusters.
+- **Too fine:** most leaves hold one point or none, and the clusters crumble. In between, small specks remain, which
+  `min_area` removes.
+- **Doubt:** density is exact, but shares are only bounded. With few points in a leaf, many kept leaves do not truly
+  qualify. More rarely, a wrong guess of the type prunes one that does.
+- **Dimensions:** 32 cells a side make 1,024 leaves on a map, but $32^{10}$, about $10^{15}$, with ten features.
+  STING is for maps.
+
+## What it costs
+
+Building takes time in proportion to $n$. With $K$ leaves, the levels above add $K/4 + K/16 + \dots$, under $K/3$
+cells. So a query examines fewer than $4K/3$ cells, **whatever $n$ is**:
+"""
+
+# %%
+for n in [10_000, 100_000, 1_000_000]:
+    county = cl.STING(n_levels=6).fit(cl.datasets.load("houses", n_samples=n).table)
+    answer = county.query(f"select region from houses where density in ({n / 200}, ∞)")
+    print(f"{n:>9,} houses: {answer.n_examined} cells examined, {len(answer.regions)} regions")
+
+# %% [markdown]
+r"""
+This is the search that the library runs. `most` is the ceiling $u$, and `needed` is $c \, S$.
+"""
+
+# %%
+from clusterlab.classic.sting.search import descend
+
+cl.source(descend)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Real data: California
+
+The 1990 census gives the position and median house value of 20,640 blocks. Set `DOWNLOAD` to `True` to fetch them
+once. Until then the cell uses our invented county.
+"""
+
+# %% tags=["more"]
+DOWNLOAD = False
+if DOWNLOAD:
+    table = cl.datasets.load("california").table[["longitude", "latitude", "median_house_value"]]
+else:
+    table = houses[["east", "north", "price"]]
+table = table.set_axis(["east", "north", "value"], axis=1)
+
+state = cl.STING(n_levels=7).fit(table)
+text = "select region from map where density in (100, ∞) and value range [300000, ∞) with percent (0.7, 1)"
+estimated, counted = state.query(text), state.query(text, verify=table)
+print(f"{np.sum(estimated.grid >= 0)} leaves kept, of which {np.sum(counted.grid >= 0)} truly qualify")
+
+# %% [markdown]
+r"""
+In California, STING keeps 72 of the 4,096 leaves. Counting the values in them confirms 23, around San Francisco Bay and
+along the southern coast, and no qualifying leaf was missed. Real prices seldom fit a textbook distribution, so the loose Cantelli
+bound does most of the work. Use STING as a sieve, then verify what is left.
+
+Area here is in square degrees, which shrink towards the poles. For serious work, convert positions to kilometres first.
+Explore the map with `cl.labs.sting(table, query=text, n_levels=7)`.
+
+## Exercises
+
+Write each function in its cell, run that cell, then run the check below it.
+
+### 1. Count the leaves (easy)
+
+`X` holds positions from 0 to 1, ends included. Return a `side` × `side` array whose entry `[i, j]` counts the points in
+the i-th column of cells across and the j-th row up. A point at exactly 1 belongs to the last cell.
+"""
+
+
+# %%
+def leaf_counts(X, side):
+    ### BEGIN SOLUTION
+    counts = np.zeros((side, side), dtype=int)
+    for i, j in np.minimum((X * side).astype(int), side - 1):
+        counts[i, j] += 1
+    return counts
+    ### END SOLUTION
+
+
+# %%
+cl.check("05.leaf_counts", leaf_counts)
+
+# %% [markdown]
+r"""
+### 2. Write a query (easy)
+
+Return the text of a query for the mean price in regions of at least `area` km², with at least 100 houses per km², in
+which at least 80% of the houses are more than `age` years old. Use an f-string, and try it with `model.query`, which points
+at any mistake.
+"""
+
+
+# %%
+def old_quarters(age, area):
+    ### BEGIN SOLUTION
+    return (
+        f"select mean(price) from houses where density in (100, inf) and area ({area}, inf) "
+        f"and age range ({age}, inf) with percent (0.8, 1)"
+    )
+    ### END SOLUTION
+
+
+# %%
+cl.check("05.old_quarters", old_quarters)
+
+# %% [markdown]
+r"""
+### 3. A parent from its children (medium)
+
+The arrays `n`, `m` and `s` hold the counts, means and deviations of four children. Return the parent's three numbers,
+as a tuple in that order.
+"""
+
+
+# %%
+def parent(n, m, s):
+    ### BEGIN SOLUTION
+    mean = np.sum(n * m) / n.sum()
+    return n.sum(), mean, np.sqrt(np.sum(n * (s**2 + (m - mean) ** 2)) / n.sum())
+    ### END SOLUTION
+
+
+# %%
+cl.check("05.parent", parent)
+
+# %% [markdown]
+r"""
+### 4. The ceiling (medium)
+
+A cell of type none has mean `m`, deviation `s` and maximum `highest`. Return the ceiling $u$ on its share of values above `a`.
+"""
+
+
+# %%
+def ceiling(m, s, highest, a):
+    ### BEGIN SOLUTION
+    if highest < a:
+        return 0
+    return s**2 / (s**2 + (a - m) ** 2) if m < a else 1
+    ### END SOLUTION
+
+
+# %%
+cl.check("05.ceiling", ceiling)
+
+# %% [markdown]
+r"""
+### 5. The search (hard)
+
+`counts` is a square array of leaf counts, whose side is a power of 2. Search from the root for leaves with at least
+`needed` points, and return how many cells you examine. A pruned cell counts as examined, but its children do not.
+Recursion suits this: a cell's children are the four quarters of its array.
+"""
+
+
+# %%
+def cells_examined(counts, needed):
+    ### BEGIN SOLUTION
+    if len(counts) == 1 or counts.sum() < needed:
+        return 1
+    quarters = [quarter for half in np.vsplit(counts, 2) for quarter in np.hsplit(half, 2)]
+    return 1 + sum(cells_examined(quarter, needed) for quarter in quarters)
+    ### END SOLUTION
+
+
+# %%
+cl.check("05.cells_examined", cells_examined)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Recap
+
+- STING reads the points once, into a pyramid of cell summaries. Parents follow exactly from their children.
+- A query goes from the top down, and prunes each cell that could not hide one qualifying leaf.
+- Its time depends on the number of cells, not of points.
+- The price: blocky borders, a leaf size to choose, and shares that are only bounded.
+"""
+
+# %% [markdown]
+r"""
+Next, chapter 6 lets each cluster set its own standard of density.
+
+## References
+
+- Wang, Yang and Muntz, "STING: a statistical information grid approach to spatial data mining", *VLDB*, 1997. Our
+  grammar, test of type and rule for joining leaves are simplified reconstructions, and Cantelli's bound replaces Chebyshev's.
+- Han, Kamber and Pei, *Data Mining: Concepts and Techniques*, 3rd edition, Morgan Kaufmann, 2012, on grid-based methods.
+- Pace and Barry, "Sparse spatial autoregressions", *Statistics and Probability Letters*, 1997, for the California data.
+"""
