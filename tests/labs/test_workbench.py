@@ -124,6 +124,8 @@ def test_a_contradiction_is_shown_with_its_answers(bench):
     for reply, pair in [(True, (0, 2)), (True, (5, 7)), (False, (4, 0)), (None, (1, 9)), (True, (4, 2))]:
         bench.answer(reply, pair)
     assert bench.desk.question["clash"] == [0, 4, 2]
+    bench.finish()
+    assert len(bench.desk.broken) == bench.constraints.violations(bench.labels) > 0
     bench.apply({"method": "COPKMeans"})
     with pytest.raises(cl.ContradictionError):
         _ = bench.labels

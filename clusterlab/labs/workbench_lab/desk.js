@@ -32,6 +32,7 @@ class DeskView {
       question: () => this.drawQuestion(),
       clusters: () => this.drawClusters(),
       answers: () => this.drawAnswers(),
+      broken: () => this.drawAnswers(),
       columns: () => this.drawColumns(),
       note: () => (this.note.textContent = model.get("note")),
       handled: () => {
@@ -106,6 +107,8 @@ class DeskView {
       const line = add(table, "tr");
       pictures.forEach((src, side) => add(add(line, "td"), "img", { src, alt: `The picture in row ${pair[side]}` }));
     }
+    const tip = "To ask about other rows, click two points. U takes an answer back.";
+    add(this.cards, "p", { className: "cl-unused", textContent: tip });
     for (const { name, values, used } of fields) {
       const line = add(table, "tr", { className: used ? "" : "cl-unused" });
       if (named) add(line, "th", { textContent: name, title: used ? name : `${name} (not used to cluster)`, scope: "row" });
@@ -116,7 +119,8 @@ class DeskView {
   drawAnswer(parent, position) {
     const [i, j, reply] = this.model.get("answers")[position] ?? [];
     const line = add(parent, "div", { className: "cl-answer" });
-    add(line, "span", { textContent: `${position + 1}. Rows ${i} and ${j}: ${IN_WORDS.get(reply)}` });
+    const text = add(line, "span", { textContent: `${position + 1}. Rows ${i} and ${j}: ${IN_WORDS.get(reply)}` });
+    if (parent !== this.clash && this.model.get("broken").includes(position)) add(text, "b", { textContent: " not kept" });
     const onclick = () => {
       this.pages[this.page].focus({ preventScroll: true }); // The button is about to go, and the keys with it.
       this.send({ kind: "remove", position, answer: [i, j, reply] });

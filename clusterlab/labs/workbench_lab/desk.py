@@ -28,6 +28,7 @@ class Desk(anywidget.AnyWidget):
     question: Any = traitlets.Dict().tag(sync=True)
     clusters: Any = traitlets.List().tag(sync=True)
     answers: Any = traitlets.List().tag(sync=True)
+    broken: Any = traitlets.List().tag(sync=True)  # Positions of the answers that the clusters do not keep.
     columns: Any = traitlets.Dict().tag(sync=True)
     note = traitlets.Unicode().tag(sync=True)
     handled = traitlets.Int().tag(sync=True)  # Counts requests, so that the page can tell when one is done.
@@ -84,6 +85,10 @@ def clusters(data: TableData, labels: Ints, colors: Ints) -> list[dict[str, Any]
         else:
             cards.append(card | {"traits": profile.traits or ["nothing stands out"]})
     return cards
+
+
+def broken(answers: list[Answer], labels: Ints) -> list[int]:
+    return [k for k, (i, j, reply) in enumerate(answers) if reply not in (None, labels[i] == labels[j])]
 
 
 def clashing(answers: list[Answer]) -> list[int]:

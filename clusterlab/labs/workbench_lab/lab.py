@@ -270,6 +270,7 @@ class Workbench(Lab):
 
     def _connect(self) -> None:
         super()._connect()
+        self._own.remove(self._strategy)  # It changes no cluster, so the status line need not name it.
         self.slider.observe(self.guarded(lambda change: self._show_clusters()), "index")
         self.desk.on_msg(lambda _, message, buffers: self._serve(message, buffers))
 
@@ -282,11 +283,12 @@ class Workbench(Lab):
     def _show_clusters(self) -> None:
         stop = self.slider.index
         if stop in self.film.colors:
+            self.desk.broken = desk.broken(self.answers[: self.stops[stop]], self.film.frames[stop].labels)
             self.desk.clusters = desk.clusters(
                 self.data, self.film.frames[stop].labels, self.film.colors[stop][0]
             )
         elif stop in self.film.frames:
-            self.desk.clusters = []
+            self.desk.clusters, self.desk.broken = [], []
 
     def _serve(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         self.desk.note = ""
