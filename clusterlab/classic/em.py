@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 # A share below exp(-60) changes no sum, and far smaller ones would slow the processor down.
 LOG_NEGLIGIBLE = -60.0
@@ -43,6 +43,11 @@ class Columns:
     @cached_property
     def with_squares(self) -> Floats:
         return np.vstack([self.values, self.values**2])
+
+
+def one_hot(labels: Ints, k: int) -> Floats:
+    """Responsibilities that give each point wholly to the component of its label."""
+    return (np.arange(k)[:, None] == labels).astype(float).T
 
 
 def variance_floor(X: Floats, share: float = 1e-6) -> Floats:

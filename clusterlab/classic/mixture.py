@@ -14,8 +14,9 @@ from ..arrays import Floats, Ints, Seed
 from ..steps import Clusterer, Step
 from ..validation import ARRAY, MAX_DENSE_CELLS, at_least, one_of, whole
 from .centers import starting_centers
-from .em import Columns, Mixture, e_step, m_step, variance_floor
+from .em import Columns, Mixture, e_step, m_step, one_hot, variance_floor
 from .kmeans import KMeans
+from .mixture_merging import affordable, merge_down, merged_start
 from .nearest import nearest_center
 
 
@@ -48,28 +49,6 @@ def description_length(fit: Fit) -> float:
     return count_parameters(k, d, fit.mixture.covariance_type) / 2 * np.log(n * d) - fit.log_likelihood
 
 
-def cheapest_merge(mixture: Mixture) -> tuple[int, int]:
-    """The two components that one Gaussian, with their joint mean and covariance, replaces best."""
-    weights, means = mixture.weights, mixture.means
-    diagonal = mixture.covariance_type == "diag"
-    spreads = mixture.covariances if diagonal else mixture.matrices()
-
-    def log_volume(spread: Floats) -> float:
-        return float(np.log(spread).sum() if diagonal else np.linalg.slogdet(spread)[1])
-
-    apart = [weight * log_volume(spread) for weight, spread in zip(weights, spreads, strict=True)]
-
-    def cost(pair: tuple[int, int]) -> float:
-        a, b = pair
-        total, gap = weights[a] + weights[b], means[a] - means[b]
-        share = weights[a] / total
-        between = share * (1 - share) * (gap**2 if diagonal else np.outer(gap, gap))
-        joint = share * spreads[a] + (1 - share) * spreads[b] + between
-        return total * log_volume(joint) - apart[a] - apart[b]
-
-    return min(((a, b) for b in range(len(weights)) for a in range(b)), key=cost)
-
-
 class GaussianMixture(Clusterer):
     """Model the data as drawn from a few Gaussians, fitted by expectation-maximisation (EM).
 
@@ -78,9 +57,11 @@ class GaussianMixture(Clusterer):
     tried to its length, and `n_clusters_` is the one kept.
 
     `covariance_type` is "full" (any ellipse), "diag" (along the axes) or "tied" (one shape for all).
-    `init` is "k-means", "random" or an array of centres; each point starts with its nearest. `reg_covar`
-    is the share of each feature's variance that is added to every covariance. EM ends when the
-    log-likelihood gains less than `tol` a point, or after `max_iter` rounds, each taking time n·k·d².
+    `init` is "k-means", "random" or an array of centres, and each point starts with its nearest. The default,
+    "auto", takes the likelier of k-means and a start that merges many small cells, which suits long or
+    unequal clusters. `reg_covar` is the share of each feature's variance that is added to every covariance.
+    EM ends when the log-likelihood gains less than `tol` a point, or after `max_iter` rounds, each taking
+    time n·k·d².
 
     The model is `weights_`, `means_` and `covariances_`, and `memberships_` holds the responsibilities.
     A step's objective is the negative log-likelihood.
@@ -94,7 +75,7 @@ class GaussianMixture(Clusterer):
         "n_clusters": whole(1) | one_of("mdl"),
         "covariance_type": one_of("full", "diag", "tied"),
         "max_clusters": whole(1),
-        "init": one_of("k-means", "random") | ARRAY,
+        "init": one_of("auto", "k-means", "random") | ARRAY,
         "reg_covar": at_least(1e-12),
         "max_iter": whole(1),
         "tol": at_least(0),
@@ -106,7 +87,7 @@ class GaussianMixture(Clusterer):
         *,
         covariance_type: str = "full",
         max_clusters: int = 20,
-        init: Any = "k-means",
+        init: Any = "auto",
         reg_covar: float = 1e-6,
         max_iter: int = 200,
         tol: float = 1e-4,
@@ -122,14 +103,15 @@ class GaussianMixture(Clusterer):
         self.random_state = random_state
 
     def _run(self, X: Floats, watch: bool) -> Iterator[Step]:
-        shares = self._start(X)
-        best = fit = yield from self._em(X, shares, watch)
+        columns = Columns(X)
+        floor = variance_floor(columns.values.T, self.reg_covar)
+        shares = self._start(X, columns, floor)
+        best = fit = yield from self._em(columns, floor, shares, watch)
         self.mdl_ = {shares.shape[1]: description_length(fit)}
         while self.n_clusters == "mdl" and shares.shape[1] > 1:
-            kept, gone = cheapest_merge(fit.mixture)
-            shares = np.delete(fit.responsibilities, gone, axis=1)
-            shares[:, kept] += fit.responsibilities[:, gone]
-            fit = yield from self._em(X, shares, watch, "Merge the two most alike components")
+            fewer = shares.shape[1] - 1
+            shares = fit.responsibilities @ np.eye(fewer)[merge_down(fit.mixture, fewer)]
+            fit = yield from self._em(columns, floor, shares, watch, "Merge the two most alike")
             self.mdl_[shares.shape[1]] = description_length(fit)
             best = min(fit, best, key=description_length)
         self.weights_, self.means_, self.covariances_, _ = best.mixture
@@ -137,42 +119,52 @@ class GaussianMixture(Clusterer):
         self.n_clusters_, self.n_iter_ = len(self.weights_), best.n_iter
         self.log_likelihood_ = best.log_likelihood
         if watch and self.n_clusters == "mdl":
-            yield best.step("chosen", f"The description is shortest with {self.n_clusters_} component(s).")
+            yield best.step("chosen", f"The description is shortest at k = {self.n_clusters_}.")
 
-    def _start(self, X: Floats) -> Floats:
-        """The first responsibilities: each point belongs wholly to its nearest starting centre."""
+    def _start(self, X: Floats, columns: Columns, floor: Floats) -> Floats:
+        """The first responsibilities: each point belongs wholly to one component."""
         d = X.shape[1]
         if not isinstance(self.n_clusters, str):
             k = self.n_clusters
         elif not isinstance(self.init, str):
             k = len(self.init)
-        else:  # A covariance needs a few points for each feature, or it fits them perfectly by accident.
-            points_each = 2 * (d + 1) if self.covariance_type == "full" else 6
-            k = max(1, min(self.max_clusters, len(np.unique(X, axis=0)) // points_each))
+        else:
+            k = max(1, min(self.max_clusters, affordable(X, self.covariance_type)))
         if self.covariance_type != "diag" and k * d * d > MAX_DENSE_CELLS:
             raise ValueError(
                 f"{k} covariances of {d:,} features would take over {MAX_DENSE_CELLS:,} numbers. "
                 'Use covariance_type="diag", or reduce the features with PCA.'
             )
         rng = np.random.default_rng(self.random_state)
-        if isinstance(self.init, str) and self.init == "k-means":
-            labels = KMeans(k, random_state=rng).fit(X).labels_
-        else:
-            labels = nearest_center(X, starting_centers(X, k, self.init, rng))
-        return np.eye(k)[labels]
+        if not isinstance(self.init, str) or self.init == "random":
+            return one_hot(nearest_center(X, starting_centers(X, k, self.init, rng)), k)
+        merged = None
+        if self.init == "auto" and self.n_clusters != "mdl":  # The search by MDL merges anyway.
+            merged = merged_start(X, k, self.covariance_type, rng)
+        plain = KMeans(k, n_init=3 if merged is None else 1, random_state=rng).fit(X).labels_
+        if merged is None:
+            return one_hot(plain, k)
 
-    def _em(self, X: Floats, shares: Floats, watch: bool, how: str = "Start") -> Generator[Step, None, Fit]:
-        columns, previous = Columns(X), -np.inf
-        floor = variance_floor(columns.values.T, self.reg_covar)
+        def likelihood(shares: Floats) -> float:
+            for _ in range(np.clip(10_000 // len(X), 1, 30)):  # A trial run, as far as it comes cheap.
+                shares, each = e_step(columns, m_step(columns, shares, self.covariance_type, floor))
+            return each.sum()
+
+        return max(one_hot(plain, k), one_hot(merged, k), key=likelihood)
+
+    def _em(
+        self, columns: Columns, floor: Floats, shares: Floats, watch: bool, how: str = "Share out the points"
+    ) -> Generator[Step, None, Fit]:
+        previous = -np.inf
         for n_iter in range(1, self.max_iter + 1):
             mixture = m_step(columns, shares, self.covariance_type, floor)
             shares, log_likelihoods = e_step(columns, mixture)
             fit = Fit(mixture, shares, float(log_likelihoods.sum()), n_iter)
             if watch and n_iter == 1:
-                yield fit.step("start", f"{how}: {shares.shape[1]} Gaussian(s), each fitted to its points.")
+                yield fit.step("start", f"{how}, and fit each Gaussian to its points.")
             elif watch:
                 yield fit.step("round", f"Round {n_iter}: refit each Gaussian (M), share out the points (E).")
-            if abs(fit.log_likelihood - previous) < self.tol * len(X):
+            if abs(fit.log_likelihood - previous) < self.tol * len(shares):
                 break
             previous = fit.log_likelihood
         if watch:

@@ -58,7 +58,7 @@ class SubtractiveClustering(Clusterer):
 
         check_size("SubtractiveClustering", len(X), MAX_POINTS, "KMeans")
         self.data_min_, self.data_range_ = X.min(axis=0), np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
-        unit = self._to_unit_box(X)
+        unit = self.to_unit_box(X)
         potential = hills(unit, unit, self.radius)
         first, gaps = potential.max(), np.full(len(X), np.inf)  # Gaps are to the nearest centre.
         chosen: list[int] = []
@@ -83,7 +83,9 @@ class SubtractiveClustering(Clusterer):
             potential = potential - peak * np.exp(-4 * squared / (self.squash * self.radius) ** 2)
             gaps = np.minimum(gaps, np.sqrt(squared))
             if watch:
-                yield step(f"Centre {len(chosen)} is a peak {peak / first:.0%} as high as the first.")
+                yield step(
+                    f"Centre {len(chosen)}: take a peak of height {peak / first:.2f}, and subtract a hill."
+                )
         self.center_indices_, self.cluster_centers_ = np.array(chosen), X[chosen]
         self.n_clusters_, self.peaks_ = len(chosen), np.array(peaks)
         self.labels_ = nearest_center(unit, unit[chosen])
@@ -91,10 +93,11 @@ class SubtractiveClustering(Clusterer):
             reason = "as asked" if self.n_clusters else "since all other peaks are too low or too close"
             yield step(f"Stop at {len(chosen)} centre(s), {reason}.")
 
-    def _to_unit_box(self, X: Floats) -> Floats:
+    def to_unit_box(self, X: Floats) -> Floats:
+        """Points in the scaled units, in which the fitted data runs from 0 to 1."""
         return (X - self.data_min_) / self.data_range_
 
     def predict(self, X: ArrayLike) -> Ints:
         """The cluster whose centre is nearest to each row, in the scaled units."""
         points = self._check_predict(X)
-        return nearest_center(self._to_unit_box(points), self._to_unit_box(self.cluster_centers_))
+        return nearest_center(self.to_unit_box(points), self.to_unit_box(self.cluster_centers_))

@@ -40,7 +40,7 @@ def shaded_shapes(random_state: Seed = 0) -> tuple[Floats, Ints]:
     regions[np.hypot(row - 20, column - 18) < 12] = 1
     regions[14:36, 41:62] = 2
     grain = np.random.default_rng(random_state).normal(0, 0.02, row.shape)
-    return 0.7 * column / 70 + np.array([0, 0.3, -0.3])[regions] + grain, regions
+    return 1.25 * column / 70 + np.array([0, 0.3, -0.3])[regions] + grain, regions
 
 
 def dumbbell(random_state: Seed = 0) -> Dataset:

@@ -72,7 +72,7 @@ def _iterate(
 ) -> tuple[Floats, Floats]:
     """Boost the smooth part of a block of vectors, solve the small problem within the block, and repeat."""
     spare = max(8, wanted // 3)
-    block = np.random.default_rng(0).standard_normal((len(known), wanted + spare))
+    block: Floats = np.random.default_rng(0).standard_normal((len(known), wanted + spare))
     highest = 0.5
     for _ in range(MAX_ROUNDS):
         block = sharpen(block - known @ (known.T @ block), highest)

@@ -110,6 +110,13 @@ def test_mdl_finds_the_number_of_gaussians(shape, k, seed):
     assert model.n_clusters_ == k == min(model.mdl_, key=model.mdl_.get)
 
 
+@pytest.mark.parametrize("seed", range(30, 34))
+@pytest.mark.parametrize("shape", ["stripes", "unequal", "densities"])
+def test_the_default_start_escapes_what_misleads_k_means(shape, seed):
+    data = cl.datasets.load(shape, random_state=seed)
+    assert cl.metrics.nmi(data.y, cl.GaussianMixture(3, random_state=seed).fit_predict(data.X)) > 0.9
+
+
 @pytest.mark.parametrize("kind", TYPES)
 def test_components_on_single_points_stay_finite(kind):
     model = cl.GaussianMixture(2, covariance_type=kind, random_state=0).fit([[0, 7], [0, 7], [0, 7], [5, 7]])

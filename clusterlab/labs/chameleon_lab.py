@@ -1,0 +1,129 @@
+"""Chameleon's three phases, beside DBSCAN and BIRCH."""
+
+from collections.abc import Generator, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Ints
+from ..classic.chameleon import Chameleon
+from ..classic.dbscan import DBSCAN
+from ..datasets import Dataset, load
+from ..datasets.scenes import dumbbell, town_and_country
+from ..steps import Step
+from .cluster_count import ClusterCount
+from .dbscan_lab import epsilon_range
+from .frame import Frame, Lines, StepsLab, links, slider
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MAX_DRAWN_EDGES = 4000
+
+
+class ChameleonLab(StepsLab):
+    """Step through the graph, its partition and the merges.
+
+    DBSCAN and BIRCH are shown at the best-scoring of several values of their radius, which flatters them.
+    """
+
+    title = "Chameleon"
+    examples = ("town and country", "dumbbell", "smiley", "spirals", "densities", "moons", "stripes")
+    legend = (("─", "muted", "edge"), ("─", "bad", "just cut"), ("─", "ink", "just joined"))
+    match_colors, seeded = True, False
+
+    def __init__(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        n_clusters: int | None = None,
+        n_neighbors: int = 15,
+        alpha: float = 2.0,
+        **options: Any,
+    ) -> None:
+        self.count = ClusterCount(n_clusters)
+        self.n_neighbors = slider("neighbours", [2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 80, 120], n_neighbors)
+        self.alpha = slider("alpha", [0, 0.5, 1, 2, 3, 5, 8, 15, 30], alpha)
+        self._compared: tuple[Dataset | None, int] = None, 0
+        super().__init__(X, y, own_controls=[self.n_neighbors, self.alpha, self.count.slider], **options)
+
+    def example(self, name: str) -> Dataset:
+        scenes = {"town and country": town_and_country, "dumbbell": dumbbell}
+        return scenes[name]() if name in scenes else load(name, noise=0.05)
+
+    def fit_controls(self) -> None:
+        self.count.suit(self.data)
+
+    def opening_stop(self) -> int:
+        return len(self.stops) - 1
+
+    def run(self) -> Iterable[Step]:
+        self.estimator = Chameleon(
+            self.count.value, n_neighbors=self.n_neighbors.value, alpha=self.alpha.value
+        )
+        return self.estimator.steps(self.X)
+
+    def prepare(self) -> Generator[str, None, Sequence[int]]:
+        from sklearn.cluster import AgglomerativeClustering, Birch  # Slow to import.
+
+        stops = yield from super().prepare()
+        upper = sparse.triu(self.estimator.affinity_matrix_).tocoo()
+        self.edges = np.column_stack([upper.row, upper.col])[np.argsort(-upper.data)]
+        if self._compared[0] is not self.data or self._compared[1] != self.count.value:
+            k, spread = self.count.value, float(np.sqrt(self.X.var(axis=0).sum()))
+            dbscans = DBSCAN(min_samples=5).sweep(self.X, eps=epsilon_range(self.X, 30)[0])
+            birches = []
+            for share in (0.1, 0.2):
+                yield "Running BIRCH"
+                birch = Birch(threshold=share * spread or 1, n_clusters=None).fit(self.X)
+                groups = np.arange(len(birch.subcluster_centers_))
+                if len(groups) > k:  # Birch can do this itself, but warns when it has too few.
+                    groups = AgglomerativeClustering(k).fit_predict(birch.subcluster_centers_)
+                birches.append(groups[birch.labels_])
+            self.rivals = [self._best("DBSCAN", dbscans), self._best("BIRCH", birches)]
+            self._compared = self.data, k
+        return stops
+
+    def _best(self, name: str, results: Sequence[Ints] | Ints) -> Frame:
+        scores = np.nan_to_num([self.stage.score(labels) for labels in results], nan=-1)
+        return Frame(results[scores.argmax()], title=f"{name} at its best", small=True)
+
+    def frame(self, stop: int) -> Frame:
+        step, before = self.steps[stop], self.steps[max(stop - 1, 0)]
+        phase = step.extras["phase"]
+        inside, was_inside = (np.equal(*each.labels[self.edges].T) for each in (step, before))
+        marks: list[Lines] = []
+        if phase == "graph":
+            marks = [self._links(inside, color="muted", width=0.6, opacity=0.6)]
+        elif phase == "partition":
+            marks = [self._links(was_inside & ~inside, color="bad", above=True)]
+        elif phase == "merge":
+            marks = [self._links(inside & ~was_inside, color="ink", width=1, above=True)]
+        return Frame(step.labels, step.caption, marks=marks, beside=self.rivals, model=self.estimator)
+
+    def _links(self, chosen: Any, **style: Any) -> Lines:
+        return links(self.xy, self.edges[chosen][:MAX_DRAWN_EDGES], **style)
+
+    def chart(self) -> "Figure":
+        from ..plots import subplots
+
+        score = super().chart()
+        done = {stop: step.extras["merge"] for stop, step in enumerate(self.steps) if "merge" in step.extras}
+        both = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.08)
+        for name, values, dash in [
+            ("RI", [merge.interconnectivity for merge in done.values()], "solid"),
+            ("RC", [merge.closeness for merge in done.values()], "dot"),
+        ]:
+            both.add_scatter(x=list(done), y=values, name=name, mode="lines", line_dash=dash, row=1, col=1)
+        both.add_trace(score.data[0].update(showlegend=False), row=2, col=1)
+        return both.update_layout(
+            legend={"x": 0.02, "y": 1, "yanchor": "top", "orientation": "v"},
+            yaxis={"title": "merged pair", "rangemode": "tozero"},
+            yaxis2={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
+            xaxis2_title=self.slider_name,
+        )
+
+
+chameleon = ChameleonLab
