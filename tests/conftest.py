@@ -15,3 +15,15 @@ def outside_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("set CLUSTERLAB_DATA to a folder of the public data sets (docs/data.md)")
     return Path(folder)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr}"
+    return report

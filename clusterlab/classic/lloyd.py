@@ -53,18 +53,13 @@ def lloyd(rule: Rule, centers: Floats, max_iter: int, watch: bool) -> Generator[
     moved, n_iter = rule.assign(centers, labels), 0
     while moved and n_iter < max_iter:
         if watch:
-            news = f"{moved} changed cluster" if n_iter else "every point joins a centre"
-            yield rule.step(centers, labels, "assign", f"Assign: {news}.")
+            yield rule.step(centers, labels, "assign", f"Assign: {moved} of the points join a new centre.")
         centers = rule.update(centers, labels)
         if watch:
-            yield rule.step(
-                centers, labels, "update", "Update: each centre moves to the middle of its cluster."
-            )
+            yield rule.step(centers, labels, "update", "Update: each centre moves to its cluster's middle.")
         moved, n_iter = rule.assign(centers, labels), n_iter + 1
     if watch:
-        news = (
-            f"Stopped at the limit of {max_iter} rounds." if moved else "No point changed cluster: converged."
-        )
+        news = f"Stopped after {max_iter} rounds." if moved else "No point changed cluster: converged."
         yield rule.step(centers, labels, "done", news)
     return Solution(labels, centers, rule.objective(centers, labels), n_iter)
 

@@ -2,8 +2,11 @@
 
 import click
 
-from .build import build
 from .cluster import cluster
+from .doctor import doctor
+from .grade import grade
+from .lab import lab
+from .publish import build, site, slides
 from .reproduce import reproduce
 
 
@@ -16,3 +19,8 @@ def main() -> None:
 main.add_command(reproduce)
 main.add_command(build)
 main.add_command(cluster)
+main.add_command(lab)
+main.add_command(doctor)
+main.add_command(grade)
+main.add_command(site)
+main.add_command(slides)

@@ -79,6 +79,9 @@ class KMeansLab(StepsLab):
     def fit_controls(self) -> None:
         self.n_clusters.value = self._given_clusters or int(np.clip(self.data.n_classes or 3, 2, 12))
 
+    def opening_stop(self) -> int:
+        return 1
+
     def tools(self) -> list[Tool]:
         return [
             Tool("Move centres", "drag", self._move, "Drag a centre to start again from there."),

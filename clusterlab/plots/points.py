@@ -48,7 +48,7 @@ def panels(results: Mapping[str, tuple[ArrayLike, ArrayLike | None]], columns: i
     for number, (X, labels) in enumerate(results.values()):
         points = check_points(X)
         place = {"row": 1 + number // columns, "col": 1 + number % columns}
-        for trace in _clusters(default_view(points).project(points), labels, scale=0.8):
+        for trace in _clusters(default_view(points).project(points), labels, scale=min(0.85, 2.1 / columns)):
             grid.add_trace(trace, **place)
         grid.update_yaxes(scaleanchor=f"x{number + 1}" if number else "x", **place)
     frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}

@@ -98,7 +98,7 @@ Finish the table on paper: which point moves next, and where do the centres end?
 # %%
 for step in cl.KMeans(2, init=[[1], [2]]).steps([[1], [2], [4], [9], [11]]):
     if step.objective is not None:
-        print(step.labels, step.extras["centers"].ravel().round(2), f"SSE {step.objective:.2f}", sep="\t")
+        print(f"{step.labels}  SSE {step.objective:6.2f}  centres", step.extras["centers"].ravel().round(2))
 
 # %% [markdown] tags=["slide"]
 r"""

@@ -152,8 +152,8 @@ class Notebook(Page):
     def run_all(self):
         self.command("notebook:run-all-cells")
 
-    def show(self, code):
-        """Put `code` in the last cell, run it, and return the lab that it shows once its film is whole."""
+    def run(self, code):
+        """Put `code` in the last cell and run it."""
         self.page.evaluate(
             """(code) => {
                 const notebook = jupyterapp.shell.currentWidget.content;
@@ -164,6 +164,10 @@ class Notebook(Page):
         )
         self.command("notebook:run-cell")
         assert not self.errors, self.errors
+
+    def show(self, code):
+        """Run `code`, and return the lab that it shows once its film is whole."""
+        self.run(code)
         return self.lab().wait()
 
     def ask(self, expression):
@@ -171,7 +175,8 @@ class Notebook(Page):
         reply = self.page.evaluate(
             """async (value) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-                const reply = await kernel.requestExecute({ code: "", silent: true, user_expressions: { value } }).done;
+                const request = { code: "", silent: true, user_expressions: { value } };
+                const reply = await kernel.requestExecute(request).done;
                 return reply.content.user_expressions.value;
             }""",
             f"__import__('json').dumps({expression})",

@@ -27,7 +27,7 @@ def options_for(values: Iterable[Any]) -> list[tuple[str, Any]]:
 
 
 def nearest(values: Iterable[Any], wanted: Any) -> int:
-    """Where `wanted` is among `values`. A number that is not there gets the closest, or the end for infinity."""
+    """Where `wanted` is among `values`. A number that is not there gets the closest."""
     values = list(values)
     if wanted in values:
         return values.index(wanted)

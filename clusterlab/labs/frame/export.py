@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import numpy as np
 
+from ...files.atomic import write_atomically
 from . import controls
 from .player import SCRIPT, STYLE, plotly_script, read_web
 
@@ -20,21 +21,20 @@ if TYPE_CHECKING:
     from .lab import Lab
 
 SECOND_SLIDER_STOPS = 5
-SIGNATURE = b'<meta name="generator" content="clusterlab">'
 
 
-def save_html(lab: "Lab", path: str | PathLike[str], overwrite: bool) -> None:
-    """An earlier saved lab is replaced, so that a cell can be run again. Any other file is kept."""
+def write_new(path: str | PathLike[str], content: bytes, overwrite: bool) -> None:
     file = Path(path)
-    if file.exists() and not overwrite and SIGNATURE not in file.read_bytes():
-        raise FileExistsError(
-            f"{file} exists and is not a saved lab. Choose another name, or pass overwrite=True."
-        )
-    file.write_text(to_html(lab), encoding="utf-8")
+    if file.exists() and not overwrite:
+        raise FileExistsError(f"{file} exists already. Choose another name, or pass overwrite=True.")
+    write_atomically(file, content)
 
 
-def to_html(lab: "Lab") -> str:
-    """The main slider keeps every stop. The next slider keeps five, and other controls stay as they are."""
+def to_html(lab: "Lab", plotly_address: str | None = None) -> str:
+    """The main slider keeps every stop. The next slider keeps five, and other controls stay as they are.
+
+    The page holds its own plotly.js, unless it is given the address of a shared one.
+    """
     sliders = [c for c in lab.controls.values() if isinstance(c, widgets.SelectionSlider)]
     second = sliders[1] if len(sliders) > 1 else None
     lab.finish()
@@ -84,7 +84,8 @@ def to_html(lab: "Lab") -> str:
         style=STYLE,
         script=SCRIPT + read_web("page.js"),
         lab=_base64(gzip.compress(text.encode(), 6, mtime=0)),
-        plotly=f'inflate("{_packed_plotly() if lab.charted else ""}")',
+        shared=f'<script defer src="{plotly_address}"></script>' if plotly_address else "",
+        plotly=_packed_plotly() if lab.charted and not plotly_address else "",
     )
 
 

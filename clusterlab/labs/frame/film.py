@@ -13,7 +13,7 @@ from .stage import Stage
 
 
 def in_words(error: Exception) -> str:
-    """Our own errors are already sentences. Others, such as a slip in a student's function, need their kind."""
+    """Our own errors are sentences. Others, such as a slip in a student's function, need their kind."""
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 

@@ -12,7 +12,7 @@ from ...arrays import Floats, Ints
 from ...constraints import Constraints
 from ...datasets import Dataset
 from ...projection import View, views
-from . import controls, export, wire
+from . import controls, export, gif, wire
 from .film import Film, in_words
 from .gestures import Gesture, Tool
 from .picture import Frame
@@ -42,6 +42,7 @@ class Lab:
     match_colors: ClassVar[bool] = True  # False where a cluster's number is already its identity.
     seeded: ClassVar[bool] = True
     charted: ClassVar[bool] = True
+    savable: ClassVar[bool] = True  # False where the lab is nothing without its kernel.
 
     def __init__(
         self,
@@ -107,14 +108,14 @@ class Lab:
         """The figure beside the points. It is also asked for while `self.film` is incomplete."""
         from ...plots import lines
 
-        name = next((frame.score[0] for frame in self.film.frames.values() if frame.score), "")
+        name = max((frame.score[0] for frame in self.film.frames.values() if frame.score), default="")
         figure = lines(list(self.stops), {name: self.film.scores}, x=self.slider_name)
         return figure.update_yaxes(range=[-0.02, 1.02]) if name == "NMI" else figure
 
     def tools(self) -> list[Tool]:
         """What the pointer can do. The first tool is in hand at the start."""
         return [
-            Tool("Brush", "brush", self._brush, "Drag to add points. Start on a point to extend its class.")
+            Tool("Brush", "brush", self.brush, "Drag to add points. Start on a point to extend its class.")
         ]
 
     def keys(self) -> dict[str, Callable[[], None]]:
@@ -271,7 +272,11 @@ class Lab:
 
     def save_html(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write one file in which the sliders and Play work with no kernel or network."""
-        export.save_html(self, path, overwrite)
+        export.write_new(path, export.to_html(self).encode(), overwrite)
+
+    def save_gif(self, path: str | PathLike[str], overwrite: bool = False, seconds: float = 8) -> None:
+        """Write the main slider's film as an animation that lasts about `seconds`."""
+        export.write_new(path, gif.to_gif(self.finish(), self._scene, seconds), overwrite)
 
     def close(self) -> None:
         """Take the lab off the page and free its widgets."""
@@ -363,7 +368,7 @@ class Lab:
                     Gesture(message["rows"], np.reshape(message["xy"], (-1, 2)))
                 )
 
-    def _brush(self, gesture: Gesture) -> None:
+    def brush(self, gesture: Gesture) -> None:
         self.edit(self.stage.with_stroke(gesture.xy, next(iter(gesture.rows), None)))
 
     def _go_to(self, stop: int) -> None:

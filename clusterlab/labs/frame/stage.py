@@ -59,7 +59,7 @@ class Stage:
         return metrics.silhouette(self.data.X[self.scored], labels[self.scored])
 
     def grid(self, cells: int = 120, reach: float = 1.12) -> tuple[Floats, tuple[float, float, float, float]]:
-        """For a `Raster`: places of shape (cells, cells, 2), `reach` times as wide as the data, and their extent."""
+        """For a `Raster`: (cells, cells, 2) places, `reach` times as wide as the data, and their extent."""
         middle = (self.xy.min(axis=0) + self.xy.max(axis=0)) / 2
         half = reach / 2 * (np.ptp(self.xy, axis=0).max() or 1)
         offsets = half * ((2 * np.arange(cells) + 1) / cells - 1)
@@ -67,7 +67,7 @@ class Stage:
         return places, (middle[0] - half, middle[0] + half, middle[1] - half, middle[1] + half)
 
     def with_stroke(self, xy: Floats, started_on: int | None) -> Dataset:
-        """The data plus brushed points. They join the class of the point where the stroke began, or a new one."""
+        """The data plus brushed points, in the class of the point where the stroke began or a new one."""
         X, y = np.vstack([self.data.X, self.view.lift(xy, self.data.X)]), self.data.y
         if y is not None:
             joins = started_on is not None and y[started_on] != NOISE

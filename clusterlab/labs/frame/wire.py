@@ -22,6 +22,10 @@ def pack(values: ArrayLike, dtype: str) -> Wire:
     return {"dtype": dtype, "shape": list(array.shape), "data": array.tobytes()}
 
 
+def unpack(packed: Wire) -> np.ndarray:
+    return np.frombuffer(packed["data"], packed["dtype"]).reshape(packed["shape"])
+
+
 def _pack_colors(colors: Ints) -> Wire:
     return pack(np.where(colors < 0, -1, colors % COLOR_CYCLE), "int8")
 

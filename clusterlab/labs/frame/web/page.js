@@ -3,9 +3,11 @@
 const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 const inflate = (text) => new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")));
 
-async function showSavedLab(root, packedLab, plotlySource) {
+async function showSavedLab(root, packedLab, packedPlotly) {
   const revive = (key, value) => (value?.dtype && value.shape ? { ...value, data: fromBase64(value.data) } : value);
   const saved = JSON.parse(await inflate(packedLab).text(), revive);
+  if (window.Plotly) window.clusterlabPlotly = { loaded: true, promise: Promise.resolve(window.Plotly) };
+  saved.setup.lecture ||= location.hash === "#lecture";
   const state = { setup: saved.setup, index: saved.index, batch: {}, progress: "", problem: "" };
   const listeners = {}, emit = (name, ...details) => listeners[name]?.forEach((listener) => listener(...details));
   const model = {
@@ -17,7 +19,7 @@ async function showSavedLab(root, packedLab, plotlySource) {
     on: (name, listener) => (listeners[name] ??= []).push(listener),
     save_changes() {},
     async send(message) {
-      if (message.kind === "plotly") emit("msg:custom", message, [await (await plotlySource()).arrayBuffer()]);
+      if (message.kind === "plotly") emit("msg:custom", message, [await inflate(packedPlotly).arrayBuffer()]);
     },
   };
 

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import clusterlab as cl
+from clusterlab.exercises.checking import GRADING
+
+
+def unsolved(X, centers):
+    raise NotImplementedError
+
+
+def test_unsolved_says_so_in_class_and_fails_under_grading(monkeypatch):
+    assert cl.check("02.assign", unsolved).outcome == "unsolved"
+    monkeypatch.setenv(GRADING, "1")
+    with pytest.raises(AssertionError, match="not written yet"):
+        cl.check("02.assign", unsolved)
+
+
+def test_a_failure_shows_a_small_input_the_expected_value_and_a_hint():
+    text = repr(cl.check("02.assign", lambda X, centers: np.zeros(len(X))))
+    assert all(part in text for part in ["X:", "expected:", "[1 1 1]", "you returned:", "Hint:"])
+
+
+def test_a_crash_is_explained_and_stays_text():
+    def crashes(X, centers):
+        raise KeyError("<img src=x>")
+
+    page = cl.check("02.assign", crashes)._repr_html_()
+    assert "KeyError" in page and "<img" not in page
+
+
+def test_label_numbers_do_not_matter():
+    assert cl.check("02.kmeans", lambda X, centers: 9 - cl.KMeans(len(centers), init=centers).fit_predict(X))
+
+
+def test_grading_uses_fresh_inputs(monkeypatch):
+    totals = []
+
+    def records(X, labels):
+        totals.append(X.sum())
+        return cl.metrics.sse(X, labels)
+
+    monkeypatch.setenv(GRADING, "1")
+    assert cl.check("02.sse", records) and cl.check("02.sse", records)
+    assert totals[len(totals) // 2 - 1] != totals[-1]
+
+
+def test_source_shows_the_real_code():
+    assert "def nmi(" in cl.source(cl.metrics.nmi).data
