@@ -4,6 +4,7 @@ Pickle alone would not do. It stores a class or function by name, so it misses a
 """
 
 import sys
+import uuid
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
@@ -13,25 +14,35 @@ from typing import Any
 import joblib
 
 PACKAGE = Path(__file__).parent.parent
-SHOWS_ONLY = {"cli", "exercises", "labs", "notebooks", "plots"}
+SHOWS_ONLY = {"cli", "exercises", "labs", "notebooks", "plots", "teaching"}
+Code = type | FunctionType | ModuleType
 
 
 def fingerprint(thing: Any) -> str:
     """Of an estimator, or of anything that can be one of its parameters."""
-    return joblib.hash(_describe(thing, ()))
+    try:
+        return _describe(thing, [])
+    except (
+        Exception
+    ):  # It holds something like a lock or an open file. What cannot be compared is never reused.
+        return uuid.uuid4().hex
 
 
-def _describe(thing: Any, path: tuple[int, ...]) -> str:
-    if id(thing) in path:  # A recursive function, or a method that names its own class.
-        return "itself"
-    parts = [_describe(part, (*path, id(thing))) for part in _parts(thing)]
-    return joblib.hash(" ".join(parts)) if parts else _leaf(thing)
+def _describe(thing: Any, seen: list[Any]) -> str:
+    if isinstance(thing, Code):
+        if thing in seen:  # Such as a recursive function, or a method that names its own class.
+            return str(seen.index(thing))
+        seen.append(thing)
+    parts = [_describe(part, seen) for part in _parts(thing)]
+    return joblib.hash(" ".join(parts) if parts else thing)
 
 
 def _parts(thing: Any) -> list[Any]:
     """What `thing` is made of, or nothing if it is to be taken whole."""
-    if isinstance(thing, type | FunctionType | ModuleType) and _release(thing):
-        return []
+    if isinstance(thing, Code) and (release := _release(thing)):
+        name = f"{getattr(thing, '__module__', '')}.{getattr(thing, '__qualname__', thing.__name__)}"
+        if not isinstance(thing, FunctionType) or "<" not in name:  # A lambda's name does not tell all.
+            return [name, release]
     match thing:
         case ModuleType():
             return [_members(thing)]
@@ -60,15 +71,6 @@ def _parts(thing: Any) -> list[Any]:
     if not _release(type(thing)):
         return [type(thing), getattr(thing, "__dict__", repr(thing))]
     return []
-
-
-def _leaf(thing: Any) -> str:
-    if isinstance(thing, type | FunctionType | ModuleType):
-        name = f"{getattr(thing, '__module__', '')}.{getattr(thing, '__qualname__', thing.__name__)}"
-        if isinstance(thing, FunctionType) and "<" in name:  # Made at run time: its name does not tell all.
-            name += str([_describe(cell.cell_contents, (id(thing),)) for cell in thing.__closure__ or ()])
-        return f"{name} {_release(thing)}"
-    return joblib.hash(thing)
 
 
 def _members(owner: Any) -> dict[str, Any]:

@@ -196,7 +196,7 @@ def _as_split(given: Any) -> Split:
             "Each data set must be a name, a cl.datasets.Dataset or a (train, test) tuple of them."
         )
     for part in parts:
-        if np.shape(part.y) != part.X.shape[:1]:
+        if np.asarray(part.y).shape != part.X.shape[:1]:
             raise ValueError(f"{part.name!r} needs a true label for each point, to draw pairs and to score.")
     if parts[0].X.shape[1:] != parts[-1].X.shape[1:]:
         raise ValueError(f"{parts[0].name!r} and its test set {parts[-1].name!r} need the same features.")

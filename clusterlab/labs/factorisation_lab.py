@@ -61,6 +61,9 @@ class FactorisationLab(PairsLab):
         self.steps[number] = step
         return list(self.steps)
 
+    def opening_stop(self) -> int:
+        return 1  # At the start all the codes of a cluster are equal, and hide under its centre.
+
     def keep_place(self) -> Any:
         """Whoever was looking at the result wants the new result, however many rounds it takes."""
         return np.inf if 0 < self.slider.index == len(self.stops) - 1 else self.slider.value

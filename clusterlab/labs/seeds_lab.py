@@ -102,12 +102,12 @@ class PlantingLab(PairsLab):
             elif self.y is not None and self.y[row] != NOISE:
                 self._set(self.y[row], gesture)
             else:
-                self._set(self.edits.get("last class", 0), gesture)
+                self._set(self.edits.get("last_class", 0), gesture)
 
     def _set(self, label: int, gesture: Gesture) -> None:
         for row in gesture.rows:
-            edits: dict[str, Any] = {"planted": self.edits.get("planted", {}) | {row: int(label)}}
-            self.edit(**edits | ({} if label == NOISE else {"last class": int(label)}))
+            last = self.edits.get("last_class", 0) if label == NOISE else int(label)
+            self.edit(planted=self.edits.get("planted", {}) | {row: int(label)}, last_class=last)
 
     def _link_up(self, must: bool, gesture: Gesture) -> None:
         """Only one of the methods takes pairs."""

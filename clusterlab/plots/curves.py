@@ -10,6 +10,7 @@ from .. import palette
 from ..metrics.intervals import summarize
 from .style import plain, subplots
 
+AT_MOST_ONE = {"nmi", "ari", "rand", "accuracy", "purity", "pair_f1", "noise"}
 TITLES = {
     "nmi": "NMI",
     "ari": "ARI",
@@ -38,16 +39,20 @@ def mean_curves(
         raise ValueError(f"The results have no column {x!r}. Choose from {', '.join(results.columns)}.")
     # Runs under different conditions never share a mean: each condition gets its own curve.
     curve = results["method"].astype(str)
-    for column in ("sampler", "wrong", "count"):
-        if column != x and results.groupby(["method", x])[column].nunique().max() > 1:
-            curve = curve + f", {column} " + results[column].astype(str)
+    for setting in ("sampler", "wrong", "count"):
+        if setting != x and results.groupby(["method", x])[setting].nunique().max() > 1:
+            curve = curve + f", {setting} " + results[setting].astype(str)
     results = results.assign(curve=curve)
     datasets, curves = list(results["dataset"].unique()), list(curve.unique())
 
     names = [f"{dataset}, {scope} points" for dataset in datasets for _, scope in panels]
-    figure = subplots(len(datasets), len(panels), names, horizontal_spacing=0.08)
+    figure = subplots(
+        len(datasets), len(panels), names, horizontal_spacing=0.09, vertical_spacing=0.24 / len(datasets)
+    )
     for column, (score, scope) in enumerate(panels, 1):
         table = summarize(results, score, scope, by=["dataset", "curve", x]).sort_values(x)
+        if score in AT_MOST_ONE:
+            table["high"] = table["high"].clip(upper=1)
         for (dataset, name), points in table.groupby(["dataset", "curve"]):
             in_legend = not any(trace.legendgroup == plain(name) for trace in figure.data)
             for trace in _curve(points, x, plain(name), curves.index(name), in_legend):

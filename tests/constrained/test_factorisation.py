@@ -12,7 +12,7 @@ from clusterlab.constrained.factorisation.ccsr import Targets
 from clusterlab.constrained.factorisation.fcm_nmf import FuzzyFactors
 from clusterlab.constrained.factorisation.nmf import PairFactors
 from clusterlab.constrained.factorisation.pmf import PenalisedFactors
-from clusterlab.constrained.factorisation.ssnmf import SimilarityFactors, edited_similarity
+from clusterlab.constrained.factorisation.ssnmf import SimilarityFactors, edit, similarities
 from tests import contract
 
 METHODS = [cl.FCMNMF, cl.ConstrainedNMF, cl.PMF, cl.SSNMF, cl.CCSR]
@@ -151,12 +151,18 @@ def test_pmf_is_monotone_semi_nmf_before_its_repair_and_unbounded_with_must_link
 
 def test_ssnmf_edits_only_the_pairs_and_knows_its_limit():
     X, _, G, pairs, must, cannot = small_case()
-    plain, K = (edited_similarity(X, given, 3, 0.25) for given in (cl.Constraints(), pairs))
+    plain, K = similarities(X, 3), similarities(X, 3)
+    edit(K, pairs, 1.5)
     np.testing.assert_array_equal(np.sign(K - plain), np.sign(must - cannot))
     factors = SimilarityFactors(K, G)
     assert K.min() == 0 and factors.objective() == pytest.approx(np.sum((K - G @ factors.S @ G.T) ** 2))
     with pytest.raises(ValueError, match="at most 8,000"):
         cl.SSNMF(2).fit(np.arange(8001.0)[:, None])
+
+
+def test_a_few_pairs_do_not_take_a_cluster_of_ssnmf_for_themselves():
+    results = cl.experiments.run(cl.SSNMF, WINE, 25, 8, store=False, progress=False)
+    assert results["accuracy"].min() > 0.88
 
 
 def test_ccsr_reaches_the_minimum_that_a_general_solver_finds():

@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 
@@ -194,6 +195,8 @@ def test_functions_among_the_parameters_count_by_what_they_do():
         return fingerprint(make_pipeline(FunctionTransformer(lambda X: X * factor), cl.KMeans()))
 
     assert scaled(2) == scaled(2) != scaled(3)
+    lock = threading.Lock()
+    assert scaled(lock) != scaled(lock)
 
 
 @pytest.mark.parametrize("kind", ["text", "database", "newer"])

@@ -23,7 +23,7 @@ class Targets:
 
     def __init__(self, E: Floats, pairs: Constraints) -> None:
         self.left, self.right = (np.vstack([E, E[ends]]) for ends in pairs.pairs.T)
-        self.targets = np.concatenate([np.ones(len(E)), pairs.must])
+        self.targets: Floats = np.concatenate([np.ones(len(E)), pairs.must])
         self.weights = np.concatenate([np.ones(len(E)), 2 * pairs.weights])  # Both (i, j) and (j, i).
 
     def products(self, M: Floats) -> Floats:
@@ -38,7 +38,7 @@ class Targets:
 
     def descend(self, M: Floats, max_iter: int, tol: float) -> Iterator[Floats]:
         """Ever better positive semidefinite matrices."""
-        direction = np.eye(len(M)) + 0.1
+        direction: Floats = np.eye(len(M)) + 0.1
         for _ in range(30):  # Power iteration finds the steepest curvature, which limits the step.
             direction = self.gradient(self.products(direction / np.linalg.norm(direction)))
         size = 1 / (1.1 * np.linalg.norm(direction))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Seed
+from ...arrays import Floats, Ints, Seed
 from ...classic.centers import squared_distances
 from ...constraints import Constraints
 from ...graphs import nearest_neighbors
@@ -16,15 +16,27 @@ from .common import TINY, Factors, Features, kmeans_start, row_shares, settle
 MAX_POINTS = 8_000
 
 
-def edited_similarity(X: Floats, pairs: Constraints, n_neighbors: int, pair_weight: float) -> Floats:
-    """Gaussian similarities, raised on must-links and lowered on cannot-links, but never below 0."""
+def similarities(X: Floats, n_neighbors: int) -> Floats:
     sigma = nearest_neighbors(X, n_neighbors)[0].max(axis=1, initial=0).mean()
     K = squared_distances(X, X)
-    np.exp(np.multiply(K, -0.5 / max(sigma**2, TINY), out=K), out=K)
-    edits = pair_weight * K.sum() / len(X) * pairs.weights * np.where(pairs.must, 1, -1)
+    return np.exp(np.multiply(K, -0.5 / max(sigma**2, TINY), out=K), out=K)
+
+
+def weakest_cluster(K: Floats, labels: Ints) -> float:
+    """Roughly the eigenvalue of K that the least distinct cluster owns.
+
+    A must-link heavier than this would be worth a cluster of its own, and would get one.
+    """
+    members = (labels[:, None] == np.unique(labels)).astype(float)
+    members /= np.linalg.norm(members, axis=0)
+    return max(float(np.linalg.eigvalsh(members.T @ K @ members)[0]), 0)
+
+
+def edit(K: Floats, pairs: Constraints, size: float) -> None:
+    """Raise K on must-links and lower it on cannot-links, but never below 0."""
     for ends in (tuple(pairs.pairs.T), tuple(pairs.pairs.T[::-1])):
-        np.add.at(K, ends, edits)
-    return np.maximum(K, 0, out=K)
+        np.add.at(K, ends, size * pairs.weights * np.where(pairs.must, 1, -1))
+    np.maximum(K, 0, out=K)
 
 
 class SimilarityFactors(Factors):
@@ -53,9 +65,9 @@ class SSNMF(PairClusterer):
     """Edit the similarities of the paired points, and then factorise the similarity matrix.
 
     A must-link adds to its entry and a cannot-link takes from it: `pair_weight` times the pair's own
-    weight times the mean sum of a row. No entry goes below 0, so cannot-links do little. With no pairs
-    this is symmetric NMF. Each column of X is first scaled to 0..1, and the similarity is Gaussian, as
-    wide as the mean distance to the `n_neighbors`-th neighbour.
+    weight times the strength of the weakest k-means cluster. No entry goes below 0, so cannot-links do
+    little. With no pairs this is symmetric NMF. Each column of X is first scaled to 0..1, and the
+    similarity is Gaussian, as wide as the mean distance to the `n_neighbors`-th neighbour.
 
     A run ends when ten rounds move no share in `memberships_` by `tol`, or after `max_iter`, each of time
     n²·k. It takes at most 8,000 points, for which the matrix fills 512 MB.
@@ -73,7 +85,7 @@ class SSNMF(PairClusterer):
         self,
         n_clusters: int = 8,
         *,
-        pair_weight: float = 0.25,
+        pair_weight: float = 0.5,
         n_neighbors: int = 20,
         max_iter: int = 200,
         tol: float = 1e-3,
@@ -89,8 +101,10 @@ class SSNMF(PairClusterer):
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
         check_size("SSNMF", len(X), MAX_POINTS, "FCMNMF")
         X = Features.of(X, complement=False)(X)
-        K = edited_similarity(X, pairs, self.n_neighbors, self.pair_weight)
-        factors = SimilarityFactors(K, kmeans_start(X, self.n_clusters, self.random_state)[0])
+        G, kmeans = kmeans_start(X, self.n_clusters, self.random_state)
+        K = similarities(X, self.n_neighbors)
+        edit(K, pairs, self.pair_weight * weakest_cluster(K, kmeans.labels_))
+        factors = SimilarityFactors(K, G)
         self.n_iter_ = yield from settle(factors, pairs, self.max_iter, self.tol, watch)
         self.memberships_, self.objective_ = factors.memberships(), factors.objective()
         self.labels_ = self.memberships_.argmax(axis=1)

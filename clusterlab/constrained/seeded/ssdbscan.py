@@ -64,7 +64,7 @@ class SSDBSCAN(SeedClusterer):
             eps[planted] = one_eps = 2 * np.quantile(density.core_distances, 0.9)
             labels = _named_after_seeds(density.labels(one_eps), seeds)
         else:
-            for seed in planted:
+            for seed in planted.tolist():
                 if not np.isnan(eps[seed]):  # Another seed has claimed this one, and all that it would.
                     continue
                 joins = joining_eps(tree, seed)
