@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..files.layout import Table
-from ..files.numbers import MISSING, Readings, read_column, tidy, usual_mark
+from ..files.numbers import MISSING, Readings, is_number, read_column, tidy, usual_mark
 
 MAX_CATEGORIES = 50
 MAX_WORDS = 5000
@@ -117,7 +117,7 @@ def _number_column(table: Table, name: str, readings: Readings, mark: str | None
             f"In the column {name!r}, {first(readings.ambiguous)} may have a decimal or a thousands mark. "
             "Say whether the decimal mark is '.' or ','."
         )
-    differ = not np.array_equal(*readings.by_mark.values(), equal_nan=True)
+    differ = not np.array_equal(readings.by_mark["."], readings.by_mark[","], equal_nan=True)
     remarks = [DECIMAL_COMMAS] * (mark == "," and differ) + [f"in {readings.unit}"] * bool(readings.unit)
     return Column(name, "number", values, problem=problem, remark=" ".join(remarks))
 
@@ -134,7 +134,9 @@ def _word_column(name: str, cells: pd.Series, categorical: bool) -> Column:
     if sample.str.fullmatch(DATE).mean() > 0.5:
         return Column(name, "date", values)
     is_prose = sample.str.count(" ").mean() >= 3 and sample.nunique() > min(len(sample) / 2, MAX_CATEGORIES)
-    return Column(name, "text" if is_prose else "category", values)
+    share = sample.map(is_number).mean()
+    remark = f"not read as numbers, though {share:.0%} of its values look like one" if share else ""
+    return Column(name, "text" if is_prose else "category", values, remark=remark)
 
 
 def _why_left_out(column: Column, table: Table, position: int) -> str:

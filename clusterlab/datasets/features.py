@@ -71,6 +71,8 @@ def _category(column: Column) -> Features:
     X[missing] = X[~missing].mean(axis=0)  # Leaning to no category more than the other rows do.
     examples = ", ".join(name[:20] for name in kept[:4]) + ", ..." * (len(kept) > 4)
     in_words = f"{len(kept)} categories ({examples}), one 0/1 feature each"
+    if column.remark:
+        in_words += f"; {column.remark}"
     if len(counts) > len(kept):
         in_words += f"; {len(counts) - len(kept):,} rarer ones get 0 in all"
     if missing.any():

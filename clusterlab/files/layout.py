@@ -14,6 +14,9 @@ from ..validation import one_of
 from .grid import HEAD_ROWS, Grid, read_grid
 from .numbers import MISSING_NUMBER, is_number, read_column, tidy
 
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%$€£]|°[cf]?|\w{1,4}/\w{1,4}|[mckμn]?[mgls][23]?|km|in|ft|lbs?|min|h|days|years|usd|eur|count"
+)
 FOOTNOTE = re.compile(r"# |\*|```|(sources?|notes?|exported|generated)\b.*:")
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|suma|mean|average):?")
 
@@ -124,9 +127,13 @@ def _find_header(head: pd.DataFrame, header: bool | None, path: Path) -> tuple[i
     if above:
         # A title, a row of group names and a row of units all say less than the names do.
         adjoins = np.diff(head.index) == 1
-        names = max(above, key=lambda row: (len(set(text[row]) - {""}), adjoins[row]))
-        has_units = names + 1 < data and _gives_units(text[names + 1], numeric, n_numbers[names + 1])
-        return names, names + 1 + has_units
+        units = [
+            row for row in range(above[0] + 1, data) if n_words[row] and _gives_units(text[row], numeric)
+        ]
+        # Of two equals the lower holds the names, unless it could be data with a slip in it.
+        candidates = [row for row in above if row not in units][:: -1 if numeric.all() else 1]
+        names = max(candidates, key=lambda row: (len(set(text[row]) - {""}), adjoins[row]))
+        return names, names + 1 + (names + 1 in units)
     if header or _counts_columns(text[data:, numeric]):
         return data, data + 1
     if n_words[data]:
@@ -137,9 +144,10 @@ def _find_header(head: pd.DataFrame, header: bool | None, path: Path) -> tuple[i
     return None, min(data, int(np.argmax((n_numbers > 0) & ~comment)))
 
 
-def _gives_units(row: np.ndarray, numeric: Bools, n_numbers: int) -> bool:
+def _gives_units(row: np.ndarray, numeric: Bools) -> bool:
     others_blank = all(cell in ("", "-") or cell[0] in "([" for cell in row[~numeric])
-    return others_blank and not n_numbers and not set(row) <= MISSING_NUMBER
+    known = [bool(UNIT.fullmatch(cell)) for cell in row[numeric] if cell]
+    return others_blank and 2 * sum(known) >= len(known)
 
 
 def _counts_columns(text: np.ndarray) -> bool:
@@ -156,7 +164,9 @@ def _counts_columns(text: np.ndarray) -> bool:
 
 
 def _align_names(names: pd.Series, body: pd.DataFrame, grid: Grid) -> pd.Series:
-    """R writes no name, and no separator either, above its column of row names."""
+    """NumPy writes a # before the names. R writes nothing, not even a separator, above its row names."""
+    if grid.separator == " " and names.iloc[0] == "#" and not "".join(body.iloc[:, -1]):
+        return names.shift(-1, fill_value="")
     below = set(grid.widths[body.index[0] - 1 : body.index[-1]]) - {0} if len(body) else set()
     if len(names) > 2 and below == {len(names)} and grid.widths[names.name - 1] == len(names) - 1:
         return names.shift(fill_value="") if body.iloc[:, 0].is_unique else names

@@ -202,9 +202,8 @@ year = cl.datasets.from_table(cl.datasets.PENGUINS_CSV, label="year").y
 model = cl.GuidedClustering(3, random_state=0).fit(birds.X)
 for name, truth in [("species", birds.y), ("year", year)]:
     model.refit(cl.Constraints.sample(truth, 100, balanced=True, random_state=0))
-    print(
-        f"{name}: {model.pair_accuracy_:.0%} of hidden answers predicted, NMI {cl.metrics.nmi(truth, model.labels_):.2f}"
-    )
+    nmi = cl.metrics.nmi(truth, model.labels_)
+    print(f"{name}: {model.pair_accuracy_:.0%} of hidden answers predicted, NMI {nmi:.2f}")
 
 # %% [markdown]
 r"""

@@ -146,6 +146,17 @@ def test_what_is_unclear_is_refused_with_its_cause(saved, content, message):
         from_table(saved(content))
 
 
+@pytest.mark.parametrize("top", ["Birds, 2nd count\nx,y\n", "x,y\nmm,(g)\n", "# x y\n"])
+def test_names_are_told_from_titles_and_units(saved, top):
+    rows = "1.5,2\n3,4\n".replace(",", " " if "#" in top else ",")
+    data = from_table(saved(top + rows))
+    assert data.feature_names == ["x", "y"] and len(data.X) == 2
+
+
+def test_numbers_among_words_are_pointed_out(saved):
+    assert "not read as numbers, though 25%" in from_table(saved("dose\n<5\n7.5\n<5\n<5\n")).report
+
+
 def test_options_settle_what_is_unclear(saved):
     path = saved('x,y\n"1,234",1\n"5,678",2\n')
     assert [from_table(path, decimal=mark).X[0, 0] for mark in ".,"] == [1234, 1.234]

@@ -13,7 +13,7 @@ FORMAT, VERSION = "clusterlab answers", 1
 
 def as_constraints(answers: list[Answer]) -> Constraints:
     known = [answer for answer in answers if answer[2] is not None]
-    return Constraints.from_arrays([(i, j) for i, j, _ in known], [reply for _, _, reply in known])
+    return Constraints.from_arrays([(i, j) for i, j, _ in known], [bool(reply) for _, _, reply in known])
 
 
 class AnswerFile:

@@ -29,7 +29,7 @@ MAX_DRAWN_LINKS = 100
 
 
 class Workbench(Lab):
-    title, slider_name, charted = "Workbench", "answers", False
+    title, slider_name, charted, savable = "Workbench", "answers", False, False
     legend = (("─", "ink", "same"), ("┄", "muted", "different"), ("━", "bad", "not kept"))
     data: TableData
 
