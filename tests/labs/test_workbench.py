@@ -123,14 +123,14 @@ def test_undo_asks_again_and_reset_keeps_the_answers(bench):
 def test_a_contradiction_is_shown_with_its_answers(bench):
     for reply, pair in [(True, (0, 2)), (True, (5, 7)), (False, (4, 0)), (None, (1, 9)), (True, (4, 2))]:
         bench.answer(reply, pair)
-    assert bench.desk.question["clash"] == [0, 4, 2]
+    assert bench.sidebar.question["clash"] == [0, 4, 2]
     bench.finish()
-    assert len(bench.desk.broken) == bench.constraints.violations(bench.labels) > 0
+    assert len(bench.sidebar.broken) == bench.constraints.violations(bench.labels) > 0
     bench.apply({"method": "COPKMeans"})
     with pytest.raises(cl.ContradictionError):
         _ = bench.labels
     send(bench, "remove", position=2, answer=[4, 0, False])
-    assert bench.desk.question["clash"] == [] and bench.constraints.violations(bench.labels) == 0
+    assert bench.sidebar.question["clash"] == [] and bench.constraints.violations(bench.labels) == 0
     bench.undo()
     assert bench.answers[2] == (4, 0, False)
 
@@ -148,7 +148,7 @@ def test_clusters_are_described_in_the_units_of_the_table(bench):
     east = bench.labels[1]
     wings = BIRDS.wing.groupby(TRUTH).mean()
     traits = ["coast is east (100%, others 0%)", f"high wing (mean {wings[1]:.1f}, others {wings[0]:.1f})"]
-    assert bench.desk.clusters[east]["traits"][:2] == traits
+    assert bench.sidebar.clusters[east]["traits"][:2] == traits
     assert f"Cluster {east}, 18 rows:\n  {traits[0]}" in bench.describe() and "id" not in bench.describe()
 
 
@@ -192,7 +192,7 @@ def test_every_kind_of_data_is_clustered_shown_and_exported(kind):
     _ = bench.labels
     reply_truthfully(bench, 2)
     assert cl.metrics.ari(TRUTH, bench.labels) > 0.85
-    assert len(bench.desk.question["pictures"]) == 2 * (kind in ("pixels", "folder"))
+    assert len(bench.sidebar.question["pictures"]) == 2 * (kind in ("pixels", "folder"))
     assert kind != "texts" or "wheat" in bench.describe()
     assert np.array_equal(runpy.run_path(str(bench.export() / "repeat.py"))["labels"], bench.labels)
     assert cl.labs.workbench(source).answers == bench.answers
@@ -211,7 +211,7 @@ def test_an_upload_is_kept_beside_others_of_its_name(bench):
 
 def test_a_column_with_a_typo_is_set_aside_with_the_reason():
     Path("typo.csv").write_text(BIRDS.to_csv(index=False).replace(str(BIRDS.wing[3]), "1o.5"), "utf-8")
-    wing = cl.labs.workbench("typo.csv", n_clusters=2).desk.columns["choices"][1]
+    wing = cl.labs.workbench("typo.csv", n_clusters=2).sidebar.columns["choices"][1]
     assert not wing["used"] and not wing["allowed"] and "'1o.5' in row 5" in wing["note"]
 
 

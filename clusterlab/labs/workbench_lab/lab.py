@@ -1,6 +1,6 @@
 """The workbench lab. Its slider runs over the answers so far, so it replays how they shaped the clusters."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from os import PathLike
@@ -18,8 +18,7 @@ from ...datasets.tables import Names, Report, TableData
 from ...validation import one_of, whole
 from ..frame import Dots, Frame, Gesture, Lab, Mark, Tool, choice, links
 from ..frame.controls import options_for, values_of
-from ..frame.lab import Settings
-from . import METHODS, desk, handover, intake, methods
+from . import METHODS, sidebar, handover, intake, methods
 from .answers import AnswerFile, as_constraints
 
 READING_OPTIONS = ("categorical", "decimal", "header", "encoding", "separator", "sheet")
@@ -54,7 +53,7 @@ class Workbench(Lab):
         self._clusters = choice("clusters", sorted({*range(2, 21), k}), k)
         self._method = choice("method", METHODS, method or saved.get("method"))
         self._strategy = choice("questions", STRATEGIES)
-        self.desk = desk.Desk()
+        self.sidebar = sidebar.Sidebar()
         self._fitted_for: tuple[Any, ...] = ()
         self._picked: tuple[int, int] | None = None
         self.question: tuple[int, int] | None = None
@@ -120,7 +119,7 @@ class Workbench(Lab):
             self._seed.value, self._picked = saved.get("seed", self.seed), None
             self._show(data)
 
-    def apply(self, settings: Settings) -> None:
+    def apply(self, settings: Mapping[str, Any]) -> None:
         with self.changing() if "data" in settings else nullcontext():
             if settings.get("data", self.data) is not self.data:
                 self.open(settings["data"])
@@ -140,7 +139,7 @@ class Workbench(Lab):
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
         answers, self.question = self.answers, None
-        self.desk.columns = desk.columns(self.data)
+        self.sidebar.columns = sidebar.columns(self.data)
         try:
             if self._fitted_for != (wanted := (self.data, self._clusters.value, self.seed)):
                 yield "Looking at the data"
@@ -202,7 +201,7 @@ class Workbench(Lab):
         return [Tool("Compare", "pair", self._compare, "Click two points to ask about them.")]
 
     def descriptions(self) -> Sequence[str]:
-        return desk.hover_texts(self.data, self.stage.drawn)
+        return sidebar.hover_texts(self.data, self.stage.drawn)
 
     def _caption(self, answers: list[Answer], labels: Ints) -> str:
         if self._method.value == "KMeans":
@@ -261,39 +260,43 @@ class Workbench(Lab):
         self._picked = gesture.rows[0], gesture.rows[1]
         self.refresh()
 
-    # The desk.
+    # The sidebar.
 
     def _lay_out(self, others: list[widgets.Widget], hide: Sequence[str], lecture: bool) -> None:
         super()._lay_out(others, hide, lecture)
         bar, player = self.widget.children
-        self.widget.children = [bar, widgets.Box([player, self.desk]).add_class("cl-bench")]
+        self.widget.children = [bar, widgets.Box([player, self.sidebar]).add_class("cl-bench")]
 
     def _connect(self) -> None:
         super()._connect()
         self._own.remove(self._strategy)  # It changes no cluster, so the status line need not name it.
         self.slider.observe(self.guarded(lambda change: self._show_clusters()), "index")
-        self.desk.on_msg(lambda _, message, buffers: self._serve(message, buffers))
+        self.sidebar.on_msg(lambda _, message, buffers: self._serve(message, buffers))
 
     def _show_answers(self) -> None:
         answers = self.answers
-        with self.desk.hold_sync():
-            self.desk.answers = answers
-            self.desk.question = desk.question(self.data, self.question) | {"clash": desk.clashing(answers)}
+        with self.sidebar.hold_sync():
+            self.sidebar.answers = answers
+            self.sidebar.question = sidebar.question(self.data, self.question) | {
+                "clash": sidebar.clashing(answers)
+            }
 
     def _show_clusters(self) -> None:
         stop = self.slider.index
         if stop in self.film.colors:
-            self.desk.broken = desk.broken(self.answers[: self.stops[stop]], self.film.frames[stop].labels)
-            self.desk.clusters = desk.clusters(
+            self.sidebar.broken = sidebar.broken(
+                self.answers[: self.stops[stop]], self.film.frames[stop].labels
+            )
+            self.sidebar.clusters = sidebar.clusters(
                 self.data, self.film.frames[stop].labels, self.film.colors[stop][0]
             )
         elif stop in self.film.frames:
-            self.desk.clusters, self.desk.broken = [], []
+            self.sidebar.clusters, self.sidebar.broken = [], []
 
     def _serve(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        self.desk.note = ""
+        self.sidebar.note = ""
         self.guarded(self._act)(message, buffers)
-        self.desk.handled += 1
+        self.sidebar.handled += 1
 
     def _act(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         match message["kind"]:
@@ -307,13 +310,15 @@ class Workbench(Lab):
                 self.choose_columns(message["names"])
             case "open":
                 self.open(message["path"].strip().strip('"'))  # Windows copies paths with quotes.
-                self.desk.note = f"Opened {self.data.name}: {len(self.X):,} rows."
+                self.sidebar.note = f"Opened {self.data.name}: {len(self.X):,} rows."
             case "upload":
                 self.open(path := intake.keep_upload(message["name"], bytes(buffers[0])))
-                self.desk.note = f"Stored as {path}, and opened: {len(self.X):,} rows."
+                self.sidebar.note = f"Stored as {path}, and opened: {len(self.X):,} rows."
             case "export":
                 folder = self.export()
-                self.desk.note = f"Wrote {', '.join(sorted(f.name for f in folder.iterdir()))} to {folder}."
+                self.sidebar.note = (
+                    f"Wrote {', '.join(sorted(f.name for f in folder.iterdir()))} to {folder}."
+                )
 
 
 def workbench(source: Any = None, y: Any = None, **options: Any) -> Workbench:

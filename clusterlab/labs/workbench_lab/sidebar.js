@@ -8,10 +8,10 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-class DeskView {
+class SidebarView {
   constructor(model, root) {
     Object.assign(this, { model, root, pages: {}, tabs: {} });
-    root.classList.add("cl-desk");
+    root.classList.add("cl-sidebar");
     const bar = add(root, "div", { className: "cl-tabs", role: "tablist" });
     for (const name of ["Question", "Clusters", "Answers", "Columns", "Files"]) {
       this.tabs[name] = add(bar, "button", { textContent: name, role: "tab", onclick: () => this.turnTo(name) });
@@ -199,7 +199,7 @@ class DeskView {
 
 export default {
   render({ model, el }) {
-    const view = new DeskView(model, el);
+    const view = new SidebarView(model, el);
     return () => view.close();
   },
 };

@@ -1,4 +1,4 @@
-"""The panel beside the points, and the plain data that it shows. desk.js sets all of it as text."""
+"""The panel beside the points, and the plain data that it shows. sidebar.js sets all of it as text."""
 
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,9 @@ MAX_HOVER_FIELDS = 8
 EXAMPLES = 6
 
 
-class Desk(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("desk.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("desk.css").read_text(encoding="utf-8")
+class Sidebar(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("sidebar.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("sidebar.css").read_text(encoding="utf-8")
 
     question: Any = traitlets.Dict().tag(sync=True)
     clusters: Any = traitlets.List().tag(sync=True)
@@ -34,7 +34,7 @@ class Desk(anywidget.AnyWidget):
     handled = traitlets.Int().tag(sync=True)  # Counts requests, so that the page can tell when one is done.
 
     def __repr__(self) -> str:
-        return "Desk()"
+        return "Sidebar()"
 
 
 def _shown(cell: Any, most: int) -> str:
