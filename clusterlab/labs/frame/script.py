@@ -1,0 +1,107 @@
+"""What the author of a lab writes. `Lab` adds everything that runs it."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import ipywidgets as widgets
+
+from ...arrays import Floats, Ints
+from ...datasets import Dataset
+from .film import Film
+from .gestures import Gesture, Tool
+from .picture import Frame
+from .stage import Stage, as_dataset
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Script:
+    """`prepare` and `frame` must be written. The rest have defaults."""
+
+    title: ClassVar[str] = "Lab"
+    slider_name = "step"
+    examples: ClassVar[Sequence[str]] = ("blobs",)  # The data on offer when none is given.
+    legend: Sequence[tuple[str, str, str]] = ()  # (sign, ink, meaning)
+    match_colors: ClassVar[bool] = True  # False where a cluster's number is already its identity.
+    seeded: ClassVar[bool] = True
+    charted: ClassVar[bool] = True
+    savable: ClassVar[bool] = True  # False where the lab is nothing without its kernel.
+
+    data: Dataset
+    stage: Stage
+    film: Film
+    slider: widgets.SelectionSlider
+
+    def prepare(self) -> Sequence[Any] | Generator[str, None, Sequence[Any]]:
+        """Do the work that all frames share, and return the slider's values. Long work yields notes."""
+        raise NotImplementedError
+
+    def frame(self, stop: int) -> Frame:
+        """The result at `self.stops[stop]`."""
+        raise NotImplementedError
+
+    def frames(self, order: Iterator[int]) -> Iterator[tuple[int, Frame] | str]:
+        """Every (stop, frame), with notes on progress between. Override it to compute several at once."""
+        for stop in order:
+            try:
+                yield stop, self.frame(stop)
+            except Exception as error:
+                yield stop, self.film.blank(error)
+
+    def opening_stop(self) -> int:
+        """Where the slider starts on new data."""
+        return 0
+
+    def keep_place(self) -> Any:
+        """The slider's value to look for in the next film."""
+        return self.slider.value
+
+    def chart(self) -> "Figure":
+        """The figure beside the points. It is also asked for while `self.film` is incomplete."""
+        from ...plots import lines
+
+        name = max((frame.score[0] for frame in self.film.frames.values() if frame.score), default="")
+        figure = lines(list(self.stops), {name: self.film.scores}, x=self.slider_name)
+        return figure.update_yaxes(range=[-0.02, 1.02]) if name == "NMI" else figure
+
+    def tools(self) -> list[Tool]:
+        """What the pointer can do. The first tool is in hand at the start."""
+        return [
+            Tool("Brush", "brush", self.brush, "Drag to add points. Start on a point to extend its class.")
+        ]
+
+    def keys(self) -> dict[str, Callable[[], None]]:
+        """Keys of the lab's own, by their JavaScript names."""
+        return {}
+
+    def example(self, name: str) -> Dataset:
+        """The data for one of `examples`."""
+        return as_dataset(name)
+
+    def fit_controls(self) -> None:
+        """Suit the lab's own controls to data that has just been loaded."""
+
+    def descriptions(self) -> Sequence[str] | None:
+        """For each row, text to show on hover in place of its values."""
+        return None
+
+    def brush(self, gesture: Gesture) -> None:
+        """What a stroke of the brush does."""
+        raise NotImplementedError
+
+    @property
+    def X(self) -> Floats:
+        return self.data.X
+
+    @property
+    def y(self) -> Ints | None:
+        return self.data.y
+
+    @property
+    def xy(self) -> Floats:
+        return self.stage.xy
+
+    @property
+    def stops(self) -> Sequence[Any]:
+        return self.film.stops
