@@ -117,11 +117,11 @@ def slider_of(lab, name=None):
 def plain_fit_seconds():
     import clusterlab as cl
 
-    from .s3c2 import plain_recipe
+    from .plain_s3c2 import IRIS, plain_s3c2
 
     iris = cl.datasets.load("iris")
     pairs = cl.Constraints.sample(iris.y, 90, balanced=True, random_state=0)
-    return seconds(lambda: plain_recipe(iris.X, pairs, "iris", 0), repeats=1)[0]
+    return seconds(lambda: plain_s3c2(iris.X, pairs, **IRIS), repeats=1)[0]
 
 
 def main_labs(notebook):

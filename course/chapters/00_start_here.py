@@ -81,7 +81,8 @@ in that drawing count as "the same".
 """
 
 # %% tags=["more"]
-cl.labs.s3c2()
+moons = cl.datasets.load("moons", n_samples=300)
+cl.labs.s3c2(moons, n_constraints=60)
 
 # %% [markdown]
 r"""

@@ -16,8 +16,8 @@ def test_cop_kmeans_needs_about_as_many_pairs_as_points():
 
 
 def test_s3c2_needs_only_a_few_dozen():
-    labs = [cl.labs.s3c2(seed=seed) for seed in SEEDS]
-    assert all(len(lab.constraints) < len(lab.X) / 4 for lab in labs)
+    moons = cl.datasets.load("moons", n_samples=300)
+    labs = [cl.labs.s3c2(moons, n_constraints=60, seed=seed) for seed in SEEDS]
     assert np.median([cl.metrics.nmi(lab.y, lab.labels) for lab in labs]) > 0.85
 
 
