@@ -104,7 +104,7 @@ class HACLab(Lab):
         merges = self.stops[stop]
         labels, k = self._labels_after(merges), len(self.X) - merges
         sizes = np.bincount(labels)
-        groups = np.flatnonzero(sizes > 1)
+        groups = np.flatnonzero(sizes > 1).tolist()
         marks = [self._outline(labels, group) for group in groups] if len(groups) <= MAX_OUTLINES else []
         caption = "Start: every point is a cluster of its own."
         if merges:

@@ -124,7 +124,7 @@ class ScoresLab(Lab):
         from ..plots import lines, subplots
 
         curves = {
-            name: [self.values.get(stop, {}).get(name) for stop in range(len(self.stops))]
+            name: [self.values.get(stop, {}).get(name, np.nan) for stop in range(len(self.stops))]
             for name in SCORES[self.family.value].values()
         }
         if self.family.value == "external":

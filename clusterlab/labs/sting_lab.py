@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
@@ -93,7 +94,7 @@ class STINGLab(StepsLab):
         return len(self.stops) - 1
 
     def run(self) -> Iterable[Step]:
-        x, y, inf = *(self.xy.min(axis=0) + self.xy.max(axis=0)) / 2, np.inf
+        x, y = (self.xy.min(axis=0) + self.xy.max(axis=0)) / 2
         halves = {"north": (-inf, y, inf, inf), "south": (-inf, -inf, inf, y)}
         halves |= {"east": (x, -inf, inf, inf), "west": (-inf, -inf, x, inf)}
         table = pd.DataFrame(self.X, columns=self.data.feature_names)

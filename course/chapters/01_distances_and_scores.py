@@ -142,9 +142,7 @@ Each adds its own random gap, until all points are about equally far apart:
 rng = np.random.default_rng(0)
 for d in [2, 20, 2000]:
     gaps = cl.distances.pairwise(rng.normal(size=(200, d)))[0, 1:]
-    print(
-        f"{d} random features: the farthest point is {gaps.max() / gaps.min():.1f} times as far as the nearest"
-    )
+    print(f"{d} random features: farthest / nearest = {gaps.max() / gaps.min():.1f}")
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -195,9 +193,8 @@ of 0.33. Work out Ada and Cy before you run the cell.
 """
 
 # %%
-three = pd.DataFrame(
-    {"bill": [39, 39, 50], "mass": [3750, 3950, 3775], "island": ["Biscoe", "Biscoe", "Dream"]}
-)
+three = pd.DataFrame({"bill": [39, 39, 50], "mass": [3750, 3950, 3775]})
+three["island"] = ["Biscoe", "Biscoe", "Dream"]
 names = ["Ada", "Bo", "Cy"]
 pd.DataFrame(cl.distances.pairwise(three, "mixed"), names, names).round(2)
 
@@ -223,13 +220,13 @@ Every external score is a way to boil this table down to one number. There are t
 **Count points.** **Purity** credits each cluster with its largest class: (2 + 1 + 2)/6 = 0.83. **Accuracy** is
 stricter. It pairs each class with a different cluster, in the best way: A with 0 and B with 2 gives 4/6 = 0.67.
 
-**Count pairs.** Six points make 15 pairs. 2 pairs share both a class and a cluster, 1 shares only a cluster, 4 share
+**Count pairs.** Six points make 15 pairs. Of these, 2 share both a class and a cluster, 1 shares only a cluster, 4 share
 only a class, and 8 share neither.
 
 - The **Rand index** is the share of pairs on which classes and clusters agree: (2 + 8)/15 = 0.67.
 - **Pair F1** ignores the pairs that are apart in both: 2·2/(2·2 + 1 + 4) = 0.44.
 - The **adjusted Rand index**, ARI, allows for luck. With 6 pairs sharing a class and 3 a cluster, shuffled labels
-  would have 6·3/15 = 1.2 pairs share both. ARI runs from that up to the mean of 6 and 3:
+  would have 6·3/15 = 1.2 pairs share both. ARI puts its zero there, and its 1 at the mean of 6 and 3:
   (2 − 1.2)/(4.5 − 1.2) = 0.24. Chance scores 0, and worse than chance is negative.
 """
 
@@ -309,9 +306,8 @@ answer here:
 # %% tags=["slide"]
 moons = cl.datasets.load("moons", n_samples=300)
 halves = cl.KMeans(2, random_state=0).fit_predict(moons.X)
-cl.plots.panels(
-    {f"silhouette {cl.metrics.silhouette(moons.X, c):.2f}": (moons.X, c) for c in [moons.y, halves]}
-)
+results = {f"silhouette {cl.metrics.silhouette(moons.X, c):.2f}": (moons.X, c) for c in [moons.y, halves]}
+cl.plots.panels(results)
 
 # %% [markdown] tags=["slide"]
 r"""

@@ -34,16 +34,17 @@ Start with each point as a cluster of its own. **Merge the closest two clusters.
 
 # %% tags=["more"]
 towns = [[0, 0], [1, 0.2], [0.4, 1.5], [4, 0], [5.2, 0.4], [4.4, 3]]
-cl.plots.scatter(towns, cl.HAC(3, linkage="single").fit_predict(towns), names=list("ABCDEF"))
+model = cl.HAC(3, linkage="single").fit(towns)
+cl.plots.scatter(towns, model.labels_, names=list("ABCDEF"), feature_names=["east", "north"])
 
 # %% [markdown]
 r"""
-A and B are the closest, so they merge first. Then come D and E, and then C joins A and B. That leaves the three
+Of these six towns, A and B are the closest, so they merge first. Then come D and E, and then C joins A and B. That leaves the three
 clusters shown. The whole history fits in one picture, the **dendrogram**:
 """
 
 # %% tags=["slide"]
-cl.plots.dendrogram(cl.HAC(3, linkage="single").fit(towns), names=list("ABCDEF"))
+cl.plots.dendrogram(model, names=list("ABCDEF"))
 
 # %% [markdown]
 r"""
@@ -220,11 +221,12 @@ cl.plots.dendrogram(tree)
 # %% [markdown]
 r"""
 There are long gaps at two clusters, at three and at five. One fit holds them all, and `cut` reads each off.
+Each row below is one of the five clusters, with the larger clusters that hold it on its left.
 """
 
 # %%
-kinds = [birds.species, birds.sex]
-pd.concat({f"k = {k}": pd.crosstab(kinds, tree.cut(k), colnames=["cluster"]) for k in [2, 3, 5]}, axis=1)
+cuts = [tree.cut(k) for k in [2, 3, 5]]
+pd.crosstab(cuts, [birds.species, birds.sex], rownames=["k = 2", "k = 3", "k = 5"])
 
 # %% [markdown]
 r"""

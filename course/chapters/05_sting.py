@@ -30,7 +30,8 @@ houses.head(3).round(1)
 
 # %% [markdown]
 r"""
-This is an invented county, 16 km a side, with 20,000 houses. The first two columns are the **position**. The
+This is an invented county, 16 km a side, with 20,000 houses. It has an old town and new estates in the south, villas
+in the hills and round a lake, a hamlet in the north-west, and farms in between. The first two columns are the **position**. The
 others are **attributes**, which we can ask about.
 """
 
@@ -120,17 +121,12 @@ Ask for at least 4 houses per km², 70% of them above 550. A qualifying leaf nee
 - The south-east has $u = 10{,}000/(10{,}000 + 50^2) = 0.8$. Keep it.
 
 Its true share is only 0.5. STING gives a leaf the benefit of the doubt. Now redo the sums for "above 590": how far
-does the search get? Then run the cell.
+does the search get? Then run the cell. The next section explains how its question is written.
 """
 
 # %%
-tiny = [
-    [0, 0, 100],
-    [0, 0, 300],
-    *[[2, 0, price] for price in (400, 400, 600, 600)],
-    [0, 2, 200],
-    [0, 2, 200],
-]
+east, north = [0, 0, 2, 2, 2, 2, 0, 0], [0, 0, 0, 0, 0, 0, 2, 2]
+tiny = np.column_stack([east, north, [100, 300, 400, 400, 600, 600, 200, 200]])
 grid = cl.STING(n_levels=2).fit(tiny)  # With no column names, the price is called x2.
 for price in [550, 590]:
     text = f"select region from map where density in (4, ∞) and x2 range ({price}, ∞) with percent (0.7, 1)"
@@ -203,7 +199,7 @@ cl.plots.panels({f"{levels} levels: {c.max() + 1} region(s)": (X, c) for levels,
 
 # %% [markdown]
 r"""
-- **Too coarse:** borders run only across and up, and one leaf can join two clusters.
+- **Too coarse:** borders run only across and up, so a curved cluster is chopped up or joined to its neighbour.
 - **Too fine:** most leaves hold one point or none, and the clusters crumble. In between, small specks remain, which
   `min_area` removes.
 - **Doubt:** density is exact, but shares are only bounded. With few points in a leaf, many kept leaves do not truly
