@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 
-from ..arrays import Floats, Ints, Seed
+from ..arrays import NOISE, Floats, Ints, Seed
 from ..classic.kmeans import KMeans
 from ..steps import Step
 from ..validation import above, at_least, whole
@@ -23,7 +23,7 @@ from .model import AUTO, SHARE, NeuralModel, is_wide
 from .network import ROWS_AT_ONCE, Network, Scaling, drop
 from .training import batches, concluding, train
 
-PRETRAINING_SNAPSHOTS = 10
+PRETRAINING_SNAPSHOTS = 20
 K_MEANS_POINTS = 10_000  # The first centres come from a sample of at most this many codes.
 
 
@@ -195,7 +195,9 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
             both, n_steps = encoder.parameters + decoder.parameters, chosen.pretrain_iter
             for now in train(both, restoring_loss, n_steps, anneal=True, title="Autoencoder", **options):
                 if watch and (now.done - 1) % math.ceil(n_steps / PRETRAINING_SNAPSHOTS) == 0:
-                    yield work.step(f"Pretraining step {now.done}: the code learns to hold the point.")
+                    caption = f"Pretraining step {now.done}: the codes learn to hold the points."
+                    codes = encoder.apply(work.inputs).numpy(force=True)
+                    yield Step(np.full(len(X), NOISE), caption, extras={"embedding": codes})
             work.centers = self._first_centers(work, rng)
             if watch:
                 yield work.step("k-means on the codes gives the first centres.")
@@ -208,7 +210,9 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
                     target, labels = target_distribution(q), q.argmax(dim=1)
                     changed = int((labels != before).sum())
                     if watch:
-                        yield work.step(f"Step {now.done}: {changed} changed cluster. New target.", now.loss)
+                        yield work.step(
+                            f"Step {now.done}: a new target. {changed} changed cluster.", now.loss
+                        )
                     if changed < self.tol * len(X) and may_stop(labels.numpy(force=True)):
                         break
         if watch:

@@ -12,3 +12,4 @@ from .trees import dendrogram as dendrogram
 from .points import snapshots as snapshots
 from .twins import siamese as siamese
 from .grids import pyramid as pyramid
+from .wiring import neurons as neurons

@@ -23,4 +23,7 @@ LABS = [
     "mixture()",
     "subtractive()",
     "flats()",
+    "perceptron()",
+    "mlp()",
+    "feedback()",
 ]

@@ -64,7 +64,7 @@ class Perceptron(Classifier):
                 row, order = int(order[seen - 1]), order[seen:]
                 self.mistakes_[-1] += mistakes
                 if watch and mistakes:
-                    caption = f"Pass {self.n_iter_}: row {row} was wrong, so the weights move its way."
+                    caption = f"Pass {self.n_iter_}: row {row} was wrong, so the line moves to suit it."
                     yield self._step(X, y, caption, row=row)
             if self.mistakes_[-1] == 0:
                 break
