@@ -29,6 +29,7 @@ from .table_rule import TableRule
 # nearly constant, such as a corner pixel, would get a weight without bound.
 MIN_SPREAD = 0.05
 MAX_METRIC_UPDATES = 30
+MAX_FULL_FEATURES = 2000
 
 
 class LearntMetric(FinedMoves):
@@ -105,8 +106,10 @@ class MPCKMeans(PairKMeans):
     `metric="diagonal"` learns a weight for each feature, and "full" also learns slanted directions. It
     starts from features scaled to their range, so their units do not matter. A broken must-link costs more
     the farther apart its ends are, and a broken cannot-link the closer they are; `penalty` and the pair's
-    weight multiply that. "auto" is 1, or ¼ if the pairs contradict each other. `X @ stretch_` maps points to
-    where the learnt distance is the ordinary one.
+    weight multiply that. "auto" is 1, or ¼ if the pairs contradict each other.
+
+    `metric_` is the matrix, or its diagonal. `X @ stretch_`, or `X * stretch_` for a diagonal, maps points to
+    where the learnt distance is the ordinary one. "full" takes at most 2,000 features.
 
     >>> X = [[0, 0], [0, 50], [0, 100], [1, 0], [1, 50], [1, 100]]
     >>> pairs = Constraints(must_link=[(0, 2)], cannot_link=[(0, 3)])
@@ -136,6 +139,11 @@ class MPCKMeans(PairKMeans):
         self.penalty = penalty
 
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
+        if self.metric == "full" and X.shape[1] > MAX_FULL_FEATURES:
+            raise ValueError(
+                f"A full metric takes at most {MAX_FULL_FEATURES:,} features, not {X.shape[1]:,}. Use "
+                "metric='diagonal', or reduce them with sklearn.decomposition.PCA."
+            )
         low, span = X.min(axis=0), np.ptp(X, axis=0)
         span[span == 0] = 1
         unit_box = (X - low) / span
@@ -146,7 +154,7 @@ class MPCKMeans(PairKMeans):
         full = self.metric == "full"
 
         def in_units_of_X(stretch: Floats) -> Floats:
-            return (stretch if full else np.diag(stretch)) / span[:, None]
+            return stretch / (span[:, None] if full else span)
 
         # The metric belongs to the result, so this is `best_of` with the winner's rule kept.
         best, winner = None, starts[0]
@@ -157,7 +165,7 @@ class MPCKMeans(PairKMeans):
                 best, winner = solution, start
                 self.labels_, centers, self.objective_, self.n_iter_ = solution
                 self.cluster_centers_, self.stretch_ = low + centers * span, in_units_of_X(rule.stretch)
-        self.metric_ = self.stretch_ @ self.stretch_.T
+        self.metric_ = self.stretch_ @ self.stretch_.T if full else self.stretch_**2
         self.inertia_ = float(own_distances(X, self.cluster_centers_, self.labels_).sum())
         if watch:
             rule = LearntMetric(unit_box, pairs, penalty, full)
@@ -167,4 +175,5 @@ class MPCKMeans(PairKMeans):
 
     def predict(self, X: ArrayLike) -> Ints:
         """The cluster whose centre is nearest to each row under the learnt distance."""
-        return nearest_center(self._check_predict(X) @ self.stretch_, self.cluster_centers_ @ self.stretch_)
+        points = stretch_rows(self._check_predict(X), self.stretch_)
+        return nearest_center(points, stretch_rows(self.cluster_centers_, self.stretch_))

@@ -5,6 +5,8 @@ clustering", 2000). To keep it small, a price on each cluster first brings the s
 the solver decides only the groups that are close to indifferent at those prices.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.optimize import LinearConstraint, OptimizeResult, milp
@@ -15,6 +17,7 @@ from .legal_moves import LegalMoves
 from .super_instances import SuperInstances
 
 FIRST_UNDECIDED = 100
+MANY_UNDECIDED = 900  # Reopen more than this only to become legal, not to become better.
 MAX_UNKNOWNS = 200_000
 MAX_NODES = 500
 INFEASIBLE = 2  # The solver's status when it has a proof.
@@ -42,7 +45,7 @@ class SizedMoves(LegalMoves):
 
     def __init__(self, groups: SuperInstances, rng: np.random.Generator, least: int, most: int) -> None:
         super().__init__(groups, rng)
-        self.least, self.most = least, most
+        self.least, self.most, self.n_undecided = least, most, FIRST_UNDECIDED
 
     def assign(self, centers: Floats, labels: Ints) -> int:
         first = labels[0] < 0
@@ -85,16 +88,19 @@ class SizedMoves(LegalMoves):
         regret = priced - priced[self.everyone, draft][:, None]
         regret[self.everyone, draft] = np.inf
         closest = np.argsort(np.abs(regret).min(axis=1))
-        count, n_clusters = FIRST_UNDECIDED, costs.shape[1]
+        n_clusters = costs.shape[1]
+        to_match = np.inf if fallback is None else costs[self.everyone, fallback].sum() * (1 + 1e-4)
         while True:
-            undecided = closest[:count]
-            result = self._solve(costs, draft, undecided)
+            count = self.n_undecided
+            result = self._solve(costs, draft, closest[:count])
+            last_try = count >= len(draft) or 3 * count * n_clusters > MAX_UNKNOWNS
             if result.x is not None:
-                draft[undecided] = result.x.reshape(-1, n_clusters).argmax(axis=1)
-                return draft
-            if count >= len(draft) or 3 * count * n_clusters > MAX_UNKNOWNS:
+                draft[closest[:count]] = result.x.reshape(-1, n_clusters).argmax(axis=1)
+                if last_try or count >= MANY_UNDECIDED or costs[self.everyone, draft].sum() <= to_match:
+                    return draft
+            if last_try:
                 break
-            count *= 3
+            self.n_undecided *= 3
         if fallback is not None:
             return fallback
         goal = f"keep every pair in {n_clusters} clusters of {self.least} to {self.most} points"
@@ -124,10 +130,14 @@ class SizedMoves(LegalMoves):
             ends = each_group[inner[:, 0]] + each_group[inner[:, 1]]
             rules.append(LinearConstraint(sparse.kron(ends, each_cluster), ub=1))
         extra = costs[undecided] - costs[undecided].min(axis=1, keepdims=True)
-        return milp(
+        solve = partial(
+            milp,
             extra.ravel() / (extra.mean() or 1.0),  # The solver's tolerances suit numbers near 1.
-            integrality=1,
             bounds=(0, is_open.ravel()),
             constraints=rules,
-            options={"node_limit": MAX_NODES, "mip_rel_gap": 1e-3, "presolve": False},
         )
+        # Allowing fractions is far quicker, and often yields none. Without pairs it never does.
+        result = solve(options={"presolve": False})
+        if result.x is None or np.allclose(result.x, result.x.round()):
+            return result
+        return solve(integrality=1, options={"node_limit": MAX_NODES, "mip_rel_gap": 1e-3, "presolve": False})

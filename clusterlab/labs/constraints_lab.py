@@ -56,6 +56,7 @@ class ConstraintsLab(PairsLab):
         self.race = checkbox("race", is_several(method))
         self._conditions: tuple[Any, ...] = ()
         super().__init__(X, y, own_controls=[self.wrong, self.method, self.race], **options)
+        self.slider.layout.min_width, self.wrong.layout.min_width = "27em", "19em"
 
     def example(self, name: str) -> Dataset:
         return load(name) if name == "iris" else load(name, n_samples=120)

@@ -33,7 +33,6 @@ class COPStepsLab(PairsLab, StepsLab):
     """
 
     title = "COP-k-Means, step by step"
-    objective_name = "SSE"
     examples = ("ten points",)
     charted = False
     legend = (("⬤", "ink", "centre"), *PairsLab.legend[:2], ("◯", "accent", "whose turn it is"))
@@ -86,8 +85,10 @@ class COPStepsLab(PairsLab, StepsLab):
             marks.append(links(self.xy, step.extras["blockers"], color="bad", width=2.5, dashed=True))
             marks.append(Dots(self.xy[[step.extras["stuck"]]], style="ring", color="bad"))
         if len(self.X) <= MAX_NUMBERED_POINTS:
-            above = [0, 0.04 * np.ptp(self.xy, axis=0).max()]
-            marks += [Text(place + above, str(row)) for row, place in enumerate(self.xy)]
+            gap = 0.04 * np.ptp(self.xy, axis=0).max()
+            marks += [Text(place + gap, str(row)) for row, place in enumerate(self.xy)]
+            (left, bottom), (right, top) = self.xy.min(axis=0) - gap, self.xy.max(axis=0) + 1.5 * gap
+            frame.extent = left, right, bottom, top
         if waiting.any():
             frame.faint, frame.score = waiting, ("", np.nan)
             frame.facts = [f"{np.sum(~waiting)} of {len(waiting)} placed"]

@@ -58,10 +58,9 @@ r"""
 # %% tags=["more"]
 pairs = cl.Constraints(must_link=[(0, 1), (1, 2), (3, 4)], cannot_link=[(2, 3), (4, 5)])
 print("groups:", pairs.groups())
+words = {True: "are together", False: "are apart", None: "may be either"}
 for i, j in [(0, 2), (0, 4), (0, 5)]:
-    print(
-        i, "and", j, {True: "are together", False: "are apart", None: "may be either"}[pairs.relation(i, j)]
-    )
+    print(i, "and", j, words[pairs.relation(i, j)])
 
 # %% [markdown]
 r"""
@@ -204,7 +203,7 @@ Take centres at 0 and 10, and a point at 4 that must link with a point on the ri
 need a fine above 40. A soft pair sways the doubtful points, and loses the argument where the data is clear.
 
 With $w = 0$ this is k-means, and a huge $w$ makes the pairs as good as hard. No move raises $J$, so the loop stops.
-clusterlab calls $w$ `penalty`, and by default sets it from the spread of the data, lower if the pairs contradict each
+In clusterlab $w$ is the parameter `penalty`. By default it is set from the spread of the data, lower if the pairs contradict each
 other. If you trust some pairs more than others, give them `weights`, which multiply their fines.
 
 Three relatives differ in what they charge. All the distances in this table are squared.
@@ -270,8 +269,8 @@ cl.plots.panels(
 
 # %% [markdown]
 r"""
-On the left, closure turns the rule into single-link clustering (chapter 3), with the same weakness: a slightly
-too generous ε chains everything into one group. In the middle, the limit overrules the natural clusters, as it should if
+On the left, closure turns the rule into single-link clustering (chapter 3), with the same weakness: too
+generous an ε chains everything into one group. In the middle, the limit overrules the natural clusters, as it should if
 the vans are full.
 
 On the right, MPCK-Means measures a difference $v$ by $v^\top A v$ in place of $\lVert v \rVert^2$, and learns the
@@ -327,7 +326,8 @@ cl.plots.mean_curves(runs, "nmi", ["all", "untouched"])
 r"""
 One feature, proline, is measured in hundreds and drowns the other twelve. Under that distance a hundred answers do
 little for COP-k-Means and PCK-Means. MPCK-Means is far ahead before the first answer, because it rescales the
-features, and the taster then lifts it to an NMI of about 0.9. Get the distance right first, and spend answers second.
+features, and the taster then lifts it to an NMI of about 0.9, mostly on the wines that were tasted.
+Get the distance right first, and spend answers second.
 
 ## Exercises
 
@@ -335,6 +335,8 @@ features, and the taster then lifts it to an NMI of about 0.9. Get the distance 
 them. Either may be empty, and a pair holds in both directions.
 
 ### 1. Count the broken pairs (easy)
+
+Return how many of the pairs `labels` breaks, of both kinds together.
 """
 
 

@@ -138,9 +138,16 @@ def test_mpck_without_pairs_inverts_the_spread_inside_clusters(metric):
     model = cl.MPCKMeans(2, metric=metric, random_state=0).fit(X)
     errors = X - model.cluster_centers_[model.labels_]
     spread = errors.T @ errors / len(X)
-    expected = np.linalg.inv(spread if metric == "full" else np.diag(np.diag(spread)))
+    expected = np.linalg.inv(spread) if metric == "full" else 1 / np.diag(spread)
     np.testing.assert_allclose(model.metric_, expected, atol=1e-9)
     np.testing.assert_array_equal(model.predict(X), model.labels_)
+
+
+def test_mpck_takes_very_wide_data_only_with_a_diagonal_metric():
+    X = np.random.default_rng(0).normal(size=(6, 50_000))
+    assert cl.MPCKMeans(2, n_init=1).fit(X).metric_.shape == (50_000,)
+    with pytest.raises(ValueError, match="at most 2,000 features"):
+        cl.MPCKMeans(2, metric="full").fit(X)
 
 
 def test_mpck_needs_no_scaling_of_features():
