@@ -1,10 +1,10 @@
 """S3C2 against the plain recipe in plain_s3c2.py. Pairs are balanced, and draw i has seed i.
 
 `python -m benchmarks.s3c2`: Iris, scored on all points. 20 draws of 90 pairs; the plain recipe runs on the
-first 5. Then the thesis's 120 runs (30 to 160 pairs, 20 each), and the lab's 21 thresholds.
+first 5. Then the thesis's 120 runs (30 to 160 pairs, 20 each), and the lab's 25 thresholds.
 
 `python -m benchmarks.s3c2 mnist [DRAWS]`: trained on the training split, scored on the test split, at 1,000
-and 5,000 pairs. Each draw (default 1) takes about three minutes, nearly all of it the plain recipe.
+and 5,000 pairs. Each draw (default 1) takes about five minutes, nearly all of it the plain recipe.
 """
 
 import sys
@@ -54,9 +54,9 @@ def on_iris(iris):
 
     pairs = cl.Constraints.sample(iris.y, 90, balanced=True, random_state=0)
     start = time.process_time()
-    cl.S3C2(3, random_state=0).sweep(iris.X, threshold=np.geomspace(0.003, 8, 21), constraints=pairs)
+    cl.S3C2(3, random_state=0).sweep(iris.X, threshold=np.geomspace(1e-4, 8, 25), constraints=pairs)
     film = (time.process_time() - start) / plain
-    report("21 thresholds on Iris", f"{film:.2f} plain fits", "5", film <= 5)
+    report("25 thresholds on Iris", f"{film:.2f} plain fits", "5", film <= 5)
 
 
 def ours_on_mnist(count, draws):

@@ -42,8 +42,9 @@ def _will_merge(first: Floats, second: Floats, T: float) -> bool:
 
 
 def _link_tables(rng: Generator) -> Cases:
-    for H, T in [([0, 0.2, 0.9, 1.2], 0.3), ([0, 0.2, 0.9, 1.2], 1.2), ([0, 1, 2, 3, 4, 5], 1.5)]:
-        yield {"must": np.subtract.outer(H, H) ** 2 < T, "k": 2}
+    by_hand, chain = np.array([0, 0.2, 0.9, 1.2]), np.arange(6.0)
+    for H, T in [(by_hand, 0.3), (by_hand, 1.2), (chain, 1.5)]:
+        yield {"must": (H[:, None] - H) ** 2 < T, "k": 2}
     for n, k in [(5, 2), (6, 3), (7, 3)]:
         points = rng.random((n, 2))
         yield {"must": cdist(points, points) < 0.45, "k": k}

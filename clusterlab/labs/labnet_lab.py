@@ -51,11 +51,13 @@ class LabNetLab(PairsLab):
     ) -> None:
         self.count = slider("constraints", COUNTS, n_constraints)
         self.threshold = slider("threshold T", THRESHOLDS, 0.3)
+        self.count.layout.min_width = self.threshold.layout.min_width = "240px"
         self.outputs = choice("outputs", [2, 16])
         self.loss = loss and partial(call_student, loss)
         self._trained_on: tuple[Any, ...] = (None,)
         own = [self.count, self.threshold, self.outputs]
-        super().__init__(X, y, own_controls=own, **{"balanced": True} | options)
+        options.setdefault("balanced", True)
+        super().__init__(X, y, own_controls=own, **options)
 
     def example(self, name: str) -> Dataset:
         return load(name) if name in ("iris", "digits") else load(name, n_samples=300)
@@ -69,6 +71,7 @@ class LabNetLab(PairsLab):
             self._trained_on, self.steps = (None,), []
             output = "linear" if self.outputs.value == 2 else "sigmoid"
             self.labnet = LabNet(self.outputs.value, output=output, loss=self.loss, random_state=self.seed)
+            self.labnet.set_params(learning_rate=0.003)  # Slow enough to watch.
             for step in self.labnet.steps(self.X, constraints=self.pairs):
                 self.steps.append(step)
                 yield f"Training LabNet: epoch {len(self.steps) - 1}"

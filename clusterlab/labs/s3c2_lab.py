@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.base import clone
 
+from ..arrays import NOISE
 from ..datasets import Dataset, load
 from ..projection import default_view
 from .frame import Frame, slider
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 COUNTS = [0, 4, 8, 12, 16, 20, 24, 30, 40, 50, 60, 70, 80, 90, 100, 120, 140, 160, 200, 300, 500, 1000]
-STOPS = 21
+STOPS = 25
 HISTOGRAM_POINTS = 400
 Result = TypeVar("Result")
 
@@ -49,7 +50,7 @@ class S3C2Lab(PairsLab):
         X: Any = None,
         y: Any = None,
         *,
-        n_constraints: int = 90,
+        n_constraints: int = 100,
         loss: Callable[..., Any] | None = None,
         model: Any = None,
         **options: Any,
@@ -57,7 +58,8 @@ class S3C2Lab(PairsLab):
         self.count = slider("constraints", COUNTS, n_constraints)
         self.template, self.loss = model, loss
         self._trained_on: tuple[Any, ...] = (None,)
-        super().__init__(X, y, own_controls=[self.count], **{"balanced": True} | options)
+        options.setdefault("balanced", True)
+        super().__init__(X, y, own_controls=[self.count], **options)
 
     def example(self, name: str) -> Dataset:
         return load(name) if name == "iris" else load(name, n_samples=300)
@@ -81,10 +83,12 @@ class S3C2Lab(PairsLab):
 
         embedding = self.trained.embedding_.astype(float)
         self.embedded = default_view(embedding).project(embedding)
-        self.sampled = self.stage.scored[:HISTOGRAM_POINTS]
+        rows = self.stage.scored[:HISTOGRAM_POINTS]
+        self.sampled = rows if self.y is None else rows[self.y[rows] != NOISE]  # Noise is no class.
         self.distances = pdist(embedding[self.sampled], "sqeuclidean")
+        self.same = None if self.y is None else pdist(self.y[self.sampled, None]) == 0
         largest = 1.01 * self.distances.max(initial=0) or 1.0
-        return rounded(np.geomspace(largest / 3000, largest, STOPS))
+        return rounded(np.geomspace(min(1e-4, largest / 1e4), largest, STOPS))
 
     def opening_stop(self) -> int:
         return nearest(self.stops, 0.1 if self.trained.threshold == "auto" else self.trained.threshold)
@@ -103,10 +107,14 @@ class S3C2Lab(PairsLab):
         threshold = self.stops[stop]
         model, share = self.models[threshold], np.mean(self.distances < threshold)
         labels = model.labels_
+        right = (
+            f"With {self.n_clusters} clusters of equal size, {1 / self.n_clusters:.0%} would be right."
+            if self.same is None
+            else f"In truth {self.same.mean():.0%} belong together."
+        )
         return Frame(
             labels,
-            f"LabNet calls {share:.0%} of all pairs must-link, those with d² below T. With {self.n_clusters} "
-            f"clusters of equal size, {1 / self.n_clusters:.0%} would be right.",
+            f"LabNet calls {share:.0%} of all pairs must-link, those with d² below T. {right}",
             title="CluNet's clusters",
             marks=self.link_marks(self.pairs, labels),
             beside=[
@@ -129,9 +137,8 @@ class S3C2Lab(PairsLab):
         figure = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.2, row_heights=[0.55, 0.45])
         figure.add_trace(score.data[0].update(showlegend=False), row=1, col=1)
         kinds = {"all pairs": self.distances}
-        if self.y is not None:
-            same = pdist(self.y[self.sampled, None]) == 0
-            kinds = {"same class": self.distances[same], "different": self.distances[~same]}
+        if self.same is not None:
+            kinds = {"same class": self.distances[self.same], "different": self.distances[~self.same]}
         edges = np.geomspace(self.stops[0], self.stops[-1], 41)
         for name, distances in kinds.items():
             counts = np.histogram(distances.clip(edges[0], edges[-1]), edges)[0]

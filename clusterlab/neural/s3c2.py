@@ -108,7 +108,7 @@ class S3C2(Storable, PairClusterer):
         self._adopt(fresh)
 
     def _adopt(self, other: Self) -> None:
-        vars(self).update({name: value for name, value in vars(other).items() if name.endswith("_")})
+        self.__dict__.update({name: value for name, value in vars(other).items() if name.endswith("_")})
 
     def _first_stage(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Any]:
         first_seed, self.clunet_seed_ = (
@@ -140,7 +140,7 @@ class S3C2(Storable, PairClusterer):
     def train_labnet(self, X: ArrayLike, *, constraints: Constraints | None = None) -> Iterator[Progress]:
         """The first stage alone, one batch at a time. Then `embedding_` and `train_clunets` are ready."""
         points = self._check_fit(X)
-        vars(self).pop("clunet_", None)
+        self.__dict__.pop("clunet_", None)
         return self._first_stage(points, check_constraints(constraints, len(points)), watch=False)
 
     def train_clunets(self, X: ArrayLike, thresholds: Any) -> Generator[Progress, None, list[Self]]:

@@ -2,7 +2,7 @@
 r"""
 # 13 · LabNet: learning what "similar" means
 
-**You cannot read a script, but you can tell whether two letters are the same. Is that enough to teach a machine?**
+**Even in an alphabet that you cannot read, you can tell whether two letters are the same. Can a machine learn from that alone?**
 """
 
 # %% [markdown]
@@ -21,10 +21,10 @@ the labelling network, and it is the first half of the method S3C2.
 
 # %%
 import numpy as np
-import torch
 from scipy.spatial.distance import pdist
 
 import clusterlab as cl
+from clusterlab.neural.backend import torch  # Plain `import torch`, with advice if that fails.
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -37,7 +37,7 @@ If the distance is wrong, **move the points** until it is right. A network $h$ g
 # %% tags=["more"]
 rings = cl.datasets.load("rings", n_samples=300)
 pairs = cl.Constraints.sample(rings.y, 60, balanced=True, random_state=0)
-labnet = cl.LabNet(n_components=2, output="linear", random_state=0)
+labnet = cl.LabNet(n_components=2, output="linear", learning_rate=0.003, random_state=0)
 places = [step.extras["embedding"] for step in labnet.steps(rings.X, constraints=pairs)]
 moments = {"the data": rings.X} | {f"h(x), epoch {epoch}": places[epoch] for epoch in [0, 10, 100]}
 cl.plots.panels({title: (X, rings.y) for title, X in moments.items()}, columns=4)
@@ -115,7 +115,7 @@ r"""
 Take the next step on paper. Where is $w$ heading? Then run the cell to compare.
 
 The cell uses **PyTorch**. Its *tensors* are arrays that remember how they were computed, so `torch.autograd.grad`
-can do the backpropagation that you wrote out in chapter 12.
+can do the backpropagation of chapter 12 for us.
 """
 
 # %%
@@ -178,13 +178,8 @@ LabNet believes what it is told, and knows nothing else.
 """
 
 # %% tags=["more"]
-lessons = {
-    "only must-links": pairs[pairs.must],
-    "4 pairs": pairs[:4],
-    "60 pairs, 12 of them wrong": cl.Constraints.sample(
-        rings.y, 60, balanced=True, wrong=0.2, random_state=0
-    ),
-}
+careless = cl.Constraints.sample(rings.y, 60, balanced=True, wrong=0.2, random_state=0)
+lessons = {"only must-links": pairs[pairs.must], "4 pairs": pairs[:4], "12 of 60 wrong": careless}
 results = {}
 for name, given in lessons.items():
     embedding = labnet.fit_transform(rings.X, constraints=given)
@@ -202,13 +197,8 @@ r"""
 
 One epoch runs the network on both ends of the $m$ given pairs. With $W$ weights, that takes time $m \cdot W$,
 however many points there are. Embedding all $n$ points afterwards takes $n \cdot W$. The scarce thing is usually the
-person who answers the questions. This is the loss as the library computes it:
+person who answers the questions.
 """
-
-# %%
-from clusterlab.neural.losses import contrastive_loss
-
-cl.source(contrastive_loss)
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -226,7 +216,7 @@ reader = cl.LabNet(random_state=0).fit(X, constraints=answers)
 
 def show_pairs(X, ends, titles):
     pictures = [np.hstack(X[pair].reshape(2, *digits.image_shape)) for pair in ends]
-    return cl.plots.images(pictures, titles, columns=6)
+    return cl.plots.images(np.pad(pictures, [(0, 0), (0, 0), (4, 4)]), titles, columns=6)
 
 
 show_pairs(X, answers.pairs[:6], ["same" if must else "different" for must in answers.must[:6]])

@@ -131,8 +131,8 @@ r"""
    <details><summary>Answer</summary>In the valley between the two heaps. The NMI curve above is high all across that valley, so T need not be exact.</details>
 2. Drag T to the right end. You asked for four clusters. How many will you get?
    <details><summary>Answer</summary>One. Every pair is now a must-link, so one big cluster breaks none of LabNet's labels. <code>n_clusters</code> is only an upper limit.</details>
-3. Drag T to the left end, where nearly every pair is a cannot-link. Will that be as bad?
-   <details><summary>Answer</summary>No. Four clusters of equal size part the most pairs, so CluNet evens out the sizes, and may cut off a piece of the large ring. But the given pairs and the few remaining must-links still guide the cuts.</details>
+3. Drag T to the left end, where most pairs of one class are called cannot-link too. Will that be as bad?
+   <details><summary>Answer</summary>No: you still get four clusters. Four of equal size would part the most pairs, so CluNet tends to even out the sizes, and may cut up the large ring. The given pairs and the remaining must-links are all that guides the cuts.</details>
 4. Press Reset and lower the constraints to 8. Can some other T make up for the lost pairs?
    <details><summary>Answer</summary>No. The two heaps now overlap, so every cut makes many mistakes. CluNet can outvote scattered mistakes of its teacher, but not a wrong idea.</details>
 """
@@ -196,14 +196,13 @@ fitted = {"k-means, no pairs": cl.KMeans(10, random_state=1).fit(X)}
 for method in [cl.CluNet, cl.DGraph, cl.DCPR, cl.IDEC, cl.S3C2]:
     fitted[method.__name__] = method(10, random_state=1).fit(X, constraints=answers)
 for name, each in fitted.items():
-    print(
-        f"{name:18} NMI {cl.metrics.nmi(y_new, each.predict(X_new)):.2f}   {len(set(each.labels_))} clusters"
-    )
+    score = cl.metrics.nmi(y_new, each.predict(X_new))
+    print(f"{name:18} NMI {score:.2f}   {len(set(each.labels_))} clusters")
 
 # %% [markdown]
 r"""
 CluNet alone does worse than k-means with no pairs at all. Its task has ten classes, and a cannot-link says very
-little about them: it rules out one cluster of ten. A few large clusters already satisfy most of the 300 pairs.
+little about them: it rules out one cluster of ten. And half of our pairs are must-links, so a few large clusters already satisfy most of the 300.
 LabNet's task has two classes, same and different, and each answer is a full example of it. So S3C2 **solves the
 easy problem first**, and uses the result to make the hard one fully labelled.
 
@@ -216,7 +215,8 @@ piles = fitted["S3C2"].predict(X_new)
 sheets = {}
 for c in np.unique(piles):
     twelve = np.resize(X_new[piles == c], (3, 4, *digits.image_shape))
-    sheets[f"cluster {c}"] = np.vstack([np.hstack(row) for row in twelve])
+    spaced = np.pad(twelve, [(0, 0), (0, 0), (1, 1), (1, 1)])
+    sheets[f"cluster {c}"] = np.vstack([np.hstack(row) for row in spaced])
 cl.plots.images(list(sheets.values()), list(sheets))
 
 # %% [markdown]
@@ -233,9 +233,8 @@ Do's thesis (2020) runs S3C2 on Iris with more and more pairs. Here is a small v
 """
 
 # %% tags=["more"]
-runs = cl.experiments.run(
-    [cl.S3C2], ["iris"], [10, 60, 160], 4, sampler="balanced", store=False, progress=False
-)
+counts = [10, 60, 160]
+runs = cl.experiments.run([cl.S3C2], ["iris"], counts, 4, sampler="balanced", store=False, progress=False)
 cl.plots.mean_curves(runs, ["nmi", "ari", "rand"]).update_yaxes(range=[0.5, 1.02])
 
 # %% [markdown]
@@ -252,7 +251,7 @@ iris = cl.datasets.load("iris")
 almost = iris.y.copy()
 almost[70] = 2
 print(f"One wrong flower: Rand {cl.metrics.rand(iris.y, almost):.4f}")
-cl.experiments.summarize(runs, "rand", "untouched", by=["count"]).round(3)
+cl.experiments.summarize(runs, "rand", "untouched", by=["count"])[["count", "mean"]].round(3)
 
 # %% [markdown]
 r"""

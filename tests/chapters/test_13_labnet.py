@@ -46,7 +46,8 @@ def test_the_example_by_hand():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rings(seed):
     def learn(pairs):
-        labnet = cl.LabNet(2, output="linear", random_state=seed).fit(RINGS.X, constraints=pairs)
+        labnet = cl.LabNet(2, output="linear", learning_rate=0.003, random_state=seed)
+        labnet.fit(RINGS.X, constraints=pairs)
         squared = pdist(labnet.embedding_, "sqeuclidean")
         precision, recall = cl.metrics.precision_recall(squared, SAME, [0.001, 0.3, 5])
         return squared, labnet.loss_curve_[-1], precision, recall, 2 / (1 / precision[1] + 1 / recall[1])

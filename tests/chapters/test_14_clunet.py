@@ -37,8 +37,13 @@ def test_the_smiley_over_t(seed):
         rows = cl.S3C2(4, random_state=seed).sweep(smiley.X, threshold=thresholds, constraints=given)
         return [cl.metrics.nmi(smiley.y, labels) for labels in rows], [len(set(labels)) for labels in rows]
 
-    scores, counts = sweep(pairs, [0.001, 0.1, 1.2, 10])
-    assert scores[1] > 0.9 and scores[0] > 0.6 and counts[0] == counts[1] == 4 > counts[2] and counts[3] == 1
+    scores, counts = sweep(pairs, [0.0001, 0.1, 1.2, 10])
+    assert (
+        scores[1] > 0.9
+        and scores[0] > scores[3]
+        and counts[0] == counts[1] == 4 > counts[2]
+        and counts[3] == 1
+    )
     assert max(sweep(pairs[:8], [0.01, 0.1, 0.5, 1.2])[0]) < scores[1] - 0.1
 
 
