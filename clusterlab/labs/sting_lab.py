@@ -1,7 +1,7 @@
 """STING's search through its pyramid, level by level, for a query that the user types."""
 
 import html
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -89,6 +89,9 @@ class STINGLab(StepsLab):
         self.query.value = self._given_query or (
             QUERIES["dear districts"] if self.data.name == "houses" else dense
         )
+
+    def prepare(self) -> Generator[str, None, Sequence[int]]:
+        return [1 + stop for stop in (yield from super().prepare())]  # So that step 3 shows level 3.
 
     def opening_stop(self) -> int:
         return len(self.stops) - 1

@@ -174,7 +174,7 @@ cl.labs.sting()
 r"""
 **Predict, then drag.** Decide on your answer before you touch the lab.
 
-1. Step through from 0. Most of the south is cheap. Will it be pruned on level 2?
+1. Step through from the root. Most of the south is cheap. Will it be pruned on level 2?
    <details><summary>Answer</summary>No, nothing is pruned before level 4. A large cell holds thousands of houses, and needs only 18 dear ones to be able to hide a qualifying leaf.</details>
 2. Go to the last step. Add `and area (2, inf)` to the query and press Run. What changes?
    <details><summary>Answer</summary>The hamlet in the north-west goes, since it covers only 1 km². Just as many cells are examined: area can be tested only when the regions are complete.</details>
