@@ -156,8 +156,10 @@ class Chameleon(GraphClusterer):
         self.labels_ = self._keep_largest(X, labels, self._substance(labels, degrees))
         if watch:
             n_scraps = len(np.unique(labels)) - self.n_clusters
-            news = f", and {n_scraps} scrap(s) join the nearest" if n_scraps else ""
-            yield Step(self.labels_, f"Done: {self.n_clusters} cluster(s){news}.", None, {"phase": "done"})
+            news = " Scraps join the nearest cluster." if n_scraps else ""
+            yield Step(
+                self.labels_, f"Merging stops at k = {self.n_clusters}.{news}", None, {"phase": "done"}
+            )
 
     def _partition(self, graph: sparse.csr_array, watch: bool) -> Generator[Step, None, Ints]:
         """Bisect the largest part until all are small. Each part is connected."""

@@ -100,7 +100,7 @@ class MedianKFlats(Clusterer):
         rng = np.random.default_rng(seed)
         bases, energy, stalls = self._start(units, rng), np.inf, 0
         if watch:
-            yield step(f"Start from {self.n_clusters} flat(s).")
+            yield step("Start: each point joins its nearest flat.")
         for n_iter in range(1, self.max_iter + 1):
             for burst, rows in enumerate(rng.integers(len(units), size=(BURSTS, BURST)), 1):
                 _tilt(units, rows, bases, self.learning_rate / 2**stalls, np.empty(bases.shape[:2]))

@@ -54,7 +54,7 @@ class GraphClusterer(Clusterer):
 
     def _graph_step(self, graph: sparse.csr_array) -> Step:
         n_pieces, pieces = csgraph.connected_components(graph, directed=False)
-        caption = f"Build the graph: {graph.nnz // 2:,} edges, in {n_pieces} connected piece(s)."
+        caption = f"Build the graph: {graph.nnz // 2:,} edges, in {n_pieces} piece{'s' * (n_pieces > 1)}."
         return Step(pieces.astype(np.int64), caption, None, {"phase": "graph", "graph": graph})
 
     def _keep_largest(self, X: Any, labels: Ints, sizes: Floats | Ints) -> Ints:

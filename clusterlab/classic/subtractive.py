@@ -91,7 +91,7 @@ class SubtractiveClustering(Clusterer):
         self.labels_ = nearest_center(unit, unit[chosen])
         if watch:
             reason = "as asked" if self.n_clusters else "since all other peaks are too low or too close"
-            yield step(f"Stop at {len(chosen)} centre(s), {reason}.")
+            yield step(f"Stop at k = {len(chosen)}, {reason}.")
 
     def to_unit_box(self, X: Floats) -> Floats:
         """Points in the scaled units, in which the fitted data runs from 0 to 1."""

@@ -17,7 +17,7 @@ def town_and_country(n_samples: int = 600, random_state: Seed = 0) -> Dataset:
     along = (np.arange(n_sparse) + rng.random(n_sparse)) / n_sparse
     angle, radius = np.radians(160 + 220 * along), rng.uniform(5.4, 8, n_sparse)
     country = [1, 0.5] + radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    X, y = np.vstack([town.X, country]), np.append(town.y, np.full(n_sparse, 2))
+    X, y = np.vstack([town.X, country]), np.append(np.asarray(town.y), np.full(n_sparse, 2))
     return Dataset("town and country", X, y, ["x", "y"], credit=CREDIT)
 
 

@@ -50,8 +50,9 @@ class ChameleonLab(StepsLab):
         super().__init__(X, y, own_controls=[self.n_neighbors, self.alpha, self.count.slider], **options)
 
     def example(self, name: str) -> Dataset:
-        scenes = {"town and country": town_and_country, "dumbbell": dumbbell}
-        return scenes[name]() if name in scenes else load(name, noise=0.05)
+        if name == "town and country":
+            return town_and_country()
+        return dumbbell() if name == "dumbbell" else load(name, noise=0.05)
 
     def fit_controls(self) -> None:
         self.count.suit(self.data)
@@ -88,7 +89,7 @@ class ChameleonLab(StepsLab):
 
     def _best(self, name: str, results: Sequence[Ints] | Ints) -> Frame:
         scores = np.nan_to_num([self.stage.score(labels) for labels in results], nan=-1)
-        return Frame(results[scores.argmax()], title=f"{name} at its best", small=True)
+        return Frame(results[int(scores.argmax())], title=f"{name} at its best", small=True)
 
     def frame(self, stop: int) -> Frame:
         step, before = self.steps[stop], self.steps[max(stop - 1, 0)]
