@@ -138,7 +138,7 @@ r"""
 1. Press Play to watch DEC train. Could it find the pairing that you want by itself?
    <details><summary>Answer</summary>Hardly. Neighbouring corners get neighbouring codes, and nothing in the data speaks for the diagonal.</details>
 2. Drag one point onto a group of the other colour. How many points will change cluster?
-   <details><summary>Answer</summary>Its whole group of 40. On the right you can see them travel together: the encoder cannot easily tell them apart.</details>
+   <details><summary>Answer</summary>Most of its group of 40, and usually all. On the right you can see them travel together: the encoder cannot easily tell them apart.</details>
 3. Go on until NMI is 1. How many hints did it take?
    <details><summary>Answer</summary>Usually two, for 80 points. If a group splits or a bystander is dragged along, one more hint there repairs it. The first hint stays in force, and the colours keep their meaning.</details>
 4. Press Reset. Use **Not here** on a point, and then change the rule to `gradient`, which replays your hint. Is it still obeyed?

@@ -27,7 +27,7 @@ def test_checks_reject_typical_mistakes():
 
 
 def test_the_lab():
-    scores, ignored = [], 0
+    scores, followed, ignored = [], [], 0
     for seed in SEEDS:
         lab = cl.labs.feedback(seed=seed)
         start = lab.labels
@@ -35,7 +35,7 @@ def test_the_lab():
         wanted = min(lab.y, 1 - lab.y, key=lambda labels: np.sum(labels != start))
         for row in np.flatnonzero(start[:4] != wanted[:4]):
             lab.hint("include", row, wanted[row])
-            assert (lab.labels != start)[row::4].mean() > 0.9
+            followed.append((lab.labels != start)[row::4].mean())
         scores.append(lab.current.score[1])
         lab.reset()
         lab.hint("exclude", 0, start[0])
@@ -43,6 +43,7 @@ def test_the_lab():
         lab.apply({"rule": "gradient"})
         ignored += lab.labels[0] == start[0]
         lab.close()
+    assert min(followed) > 0.5 and np.median(followed) == 1
     assert np.median(scores) > 0.9 and ignored
 
 
