@@ -40,7 +40,7 @@ class FeedbackLab(StepsLab):
 
     def example(self, name: str) -> Dataset:
         if name == "corners":
-            return replace(noisy_xor(160, spread=0.13), name=name)
+            return replace(noisy_xor(160, spread=0.1), name=name)
         data = load(name, n_samples=200) if name == "moons" else load(name)
         return replace(data, X=data.X[:N_DIGITS], y=np.asarray(data.y)[:N_DIGITS])
 

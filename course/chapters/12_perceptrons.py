@@ -161,9 +161,11 @@ it is flat. So we replace it by an **activation function** $\varphi$ with a slop
 # %% tags=["more"]
 from clusterlab.neural.perceptrons.activations import ACTIVATIONS
 
-z = np.linspace(-3, 3, 241)
-curves = {name: ACTIVATIONS[name].forward(z) for name in ["linear", "step", "sigmoid", "tanh", "relu"]}
-cl.plots.lines(z, curves, x="sum z", y="output a", yaxis_range=[-1.3, 2])
+z, names = np.linspace(-3, 3, 241), ["linear", "step", "sigmoid", "tanh", "relu"]
+figure = cl.plots.subplots(1, 5, names, shared_yaxes=True, x_title="sum z", y_title="output a")
+for column, name in enumerate(names, start=1):
+    figure.add_scatter(x=z, y=ACTIVATIONS[name].forward(z), name=name, showlegend=False, row=1, col=column)
+figure.update_yaxes(range=[-1.5, 2.5]).update_layout(height=280, margin={"l": 70, "b": 60})
 
 # %% [markdown]
 r"""
@@ -188,7 +190,7 @@ the largest first, and $e^z$ cannot overflow.
 r"""
 ## Losses
 
-A **loss** $L$ says in one number how wrong the network is, averaged over the points. Here $t$ is the **target**, the output that we want.
+A **loss** $L$ says in one number how wrong the network is, averaged over the points. Here $p$ is the output, and $t$ the **target**: the output that we want.
 
 | Loss | For one point | Output layer |
 |---|---|---|
@@ -214,7 +216,7 @@ from clusterlab.neural.perceptrons.losses import LOSSES
 
 z, yes = np.linspace(-4, 4, 161), np.ones(1)
 curves = {name: [LOSSES[name](each, yes)[0] for each in z] for name in ["hinge", "logistic", "squared_error"]}
-cl.plots.lines(z, curves, x="sum z: wrong on the left, right on the right", y="loss")
+cl.plots.lines(z, curves, x="sum z (below 0, the answer is wrong)", y="loss")
 
 # %% [markdown]
 r"""
@@ -313,9 +315,8 @@ r"""
 # %% tags=["more"]
 for units in [2, 8]:
     networks = [cl.MLP((units,), "tanh", random_state=seed).fit(corners, xor[:4]) for seed in range(20)]
-    print(
-        f"{units} units: {sum(net.score(corners, xor[:4]) == 1 for net in networks)} of 20 starts learn XOR"
-    )
+    solved = sum(network.score(corners, xor[:4]) == 1 for network in networks)
+    print(f"{units} units: {solved} of 20 starts learn XOR")
 
 # %% [markdown] tags=["more"]
 r"""
@@ -326,9 +327,8 @@ r"""
 rng = np.random.default_rng(0)
 noise, tosses = rng.normal(size=(400, 10)), rng.integers(2, size=400)
 network = cl.MLP(random_state=0).fit(noise[:100], tosses[:100])
-print(
-    f"seen: {network.score(noise[:100], tosses[:100]):.0%}   unseen: {network.score(noise[100:], tosses[100:]):.0%}"
-)
+print(f"right on the points it has seen: {network.score(noise[:100], tosses[:100]):.0%}")
+print(f"right on new points: {network.score(noise[100:], tosses[100:]):.0%}")
 
 # %% [markdown]
 r"""
@@ -356,9 +356,8 @@ X_test, y_test = digits.X[~seen], digits.y[~seen]
 guesses = network.predict(X_test)
 wrong = np.flatnonzero(guesses != y_test)[:8]
 print(f"{np.mean(guesses == y_test):.1%} of the unseen digits are right. Some of the others:")
-cl.plots.images(
-    X_test[wrong].reshape(-1, 8, 8), [f"{y_test[i]}, read {guesses[i]}" for i in wrong], columns=8
-)
+titles = [f"{y_test[i]}, read as {guesses[i]}" for i in wrong]
+cl.plots.images(X_test[wrong].reshape(-1, 8, 8), titles, columns=8)
 
 # %% [markdown]
 r"""

@@ -40,7 +40,7 @@ X, y = digits.X[:600], digits.y[:600]
 few = y < 5
 steps = list(cl.DEC(5, n_components=2, tol=0, random_state=0).steps(X[few]))
 first_centres = next(step for step in steps if "centers" in step.extras)
-moments = {"untrained": steps[0], "after pretraining": first_centres, "after DEC": steps[-1]}
+moments = {"at the start": steps[0], "after pretraining": first_centres, "after DEC": steps[-1]}
 cl.plots.panels({title: (step.extras["embedding"], y[few]) for title, step in moments.items()})
 
 # %% [markdown]
@@ -140,7 +140,7 @@ r"""
 2. Drag one point onto a group of the other colour. How many points will change cluster?
    <details><summary>Answer</summary>Most of its group of 40, and usually all. On the right you can see them travel together: the encoder cannot easily tell them apart.</details>
 3. Go on until NMI is 1. How many hints did it take?
-   <details><summary>Answer</summary>Usually two, for 80 points. If a group splits or a bystander is dragged along, one more hint there repairs it. The first hint stays in force, and the colours keep their meaning.</details>
+   <details><summary>Answer</summary>Usually one for each group that has to move. If a group splits or a bystander is dragged along, one more hint there repairs it. The first hint stays in force, and the colours keep their meaning.</details>
 4. Press Reset. Use **Not here** on a point, and then change the rule to `gradient`, which replays your hint. Is it still obeyed?
    <details><summary>Answer</summary>Often not; try a few seeds. The push is weak when a point is sure of its cluster, and fades again at the border. The authors too name exclusion as their method's weak spot.</details>
 """
@@ -181,9 +181,8 @@ alone = cl.DEC(2, verbose=False, random_state=0).fit_predict(moons.X)
 model = cl.DEC(4, verbose=False, random_state=0).fit(blobs.X)
 before = model.labels_
 after = model.feedback(blobs.X, exclude=[(0, before[0])]).labels_
-cl.plots.panels(
-    {"DEC alone": (moons.X, alone), "a good result": (blobs.X, before), "one careless hint": (blobs.X, after)}
-)
+results = {"a good result": (blobs.X, before), "after one careless hint": (blobs.X, after)}
+cl.plots.panels({"DEC alone": (moons.X, alone), **results})
 
 # %% [markdown]
 r"""
