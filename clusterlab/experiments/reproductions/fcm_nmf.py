@@ -41,6 +41,10 @@ def reproduce(run: Run, quick: bool) -> Report:
         )
         for alpha, beta in product(weights, weights)
     )
+    scores = mean_curves(curves, ["accuracy", "nmi", "pair_f1"], title="Scores on all points")
+    for row, claimed in enumerate(ACCURACY.values(), 1):
+        label = {"text": "the article's best", "textposition": "end", "font": {"size": 11}}
+        scores.add_hline(claimed, row=row, col=1, line={"dash": "dot", "width": 1}, label=label)
     return Report(
         title="FCM-NMF with pairs on wine and wdbc",
         source="Tao Xingliu, Yu Lu and Wang Xiaoying, Army Engineering University, Nanjing.",
@@ -58,7 +62,7 @@ def reproduce(run: Run, quick: bool) -> Report:
             "Rand index, all points": mean_table(curves, "rand"),
         },
         figures=[
-            mean_curves(curves, ["accuracy", "nmi", "pair_f1"], title="Scores on all points"),
+            scores,
             mean_curves(
                 curves, "accuracy", ["all", "untouched"], title="Accuracy where no pair gives it away"
             ),
