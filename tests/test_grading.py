@@ -29,7 +29,7 @@ def test_a_class_with_every_kind_of_trouble(tmp_path):
     hand_in(inbox / "crashes" / "04_dbscan.ipynb", True, "import os; os._exit(1)")
     (inbox / "corrupt.ipynb").write_text('{"cells": [', encoding="utf-8")
 
-    command = ["grade", str(inbox), "--out", str(out), "--seconds", "15"]
+    command = ["grade", str(inbox), "--out", str(out), "--seconds", "8"]
     result = CliRunner().invoke(main, command)
     assert result.exit_code == 0, result.output
     marks = pd.read_csv(out / "marks.csv", index_col="student").fillna("")

@@ -18,9 +18,13 @@ from .notebooks import CHECK, KERNEL
 MAX_BYTES = 50_000_000
 PASSED = "passed"
 # Printing goes nowhere, since a loop that prints could fill the marker's memory.
-SILENCE = (
-    "import os, sys\nsys.stdout = sys.stderr = open(os.devnull, 'w', encoding='utf-8')\nimport clusterlab"
-)
+# Our checks are rehearsed first, so that loading and compiling them is not charged to the student.
+SETUP = """import os, sys
+sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
+import clusterlab.exercises
+for name in {names}:
+    clusterlab.exercises.check(name, print)"""
+SETUP_SECONDS = 600
 # The checker is loaded anew, in case the notebook replaced `cl.check`.
 OUR_CHECK = """import importlib, os
 os.environ[{grading!r}] = "1"
@@ -113,12 +117,14 @@ def _run(code: list[str], original: NotebookNode, marked: Marked, seconds: int) 
         for source in code
         if not re.fullmatch(r"cl\.(check|labs\.\w+)\(.*\)", source.strip())
     ]
-    notebook = new_notebook(
-        cells=[new_code_cell(SILENCE), *theirs, *checks.values()], metadata={"kernelspec": KERNEL}
-    )
+    setup = new_code_cell(SETUP.format(names=list(checks)))
+    notebook = new_notebook(cells=[setup, *theirs, *checks.values()], metadata={"kernelspec": KERNEL})
 
     runner = Execute(
-        timeout=seconds, store_widget_state=False, shutdown_kernel="immediate", log_level="CRITICAL"
+        timeout_func=lambda cell: SETUP_SECONDS if cell.id == setup.id else seconds,
+        iopub_timeout=30,
+        store_widget_state=False,
+        shutdown_kernel="immediate",
     )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:

@@ -63,7 +63,10 @@ def outputs_as_markdown(cell: NotebookNode, lab_file: Path, on_slide: bool) -> s
         elif PLOTLY in data:
             figure = data[PLOTLY]
             if on_slide:  # A slide that is not on show has no width to measure.
-                figure["layout"] |= {"width": 1150, "font": {"size": 17}}
+                figure["layout"] |= {"width": 1150, "font": {"size": 19}}
+                figure["layout"]["height"] = 1.25 * figure["layout"].get("height", 360)
+                for title in figure["layout"].get("annotations", []):
+                    title["font"] = title.get("font", {}) | {"size": 19}
             chart = plotly.io.to_html(
                 figure, {"displayModeBar": False}, include_plotlyjs=False, full_html=False, validate=False
             )

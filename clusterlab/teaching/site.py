@@ -16,10 +16,13 @@ SETTINGS = {
     "html_title": "clusterlab",
     "html_static_path": ["_static"],
     "html_css_files": ["site.css"],
-    "html_js_files": ["plotly.js"],
     "html_copy_source": False,
     "mathjax_path": "mathjax.js",
     "autodoc_typehints": "none",
+    "autodoc_default_options": {
+        "exclude-members": "get_metadata_routing, set_fit_request, set_score_request"
+    },
+    "toc_object_entries": False,
 }
 PUBLIC_COURSE_PAGES = ["syllabus.md", "project.md", "glossary.md"]  # The teaching notes hold exam answers.
 MODULES = ["", ".datasets", ".metrics", ".distances", ".plots", ".labs", ".experiments"]
@@ -59,6 +62,8 @@ def _write_chapter(chapter: Path, source: Path, binder: str | None) -> str:
         elif not cell.metadata.get("nbgrader", {}).get("grade"):
             lab_file = source / "_static" / "labs" / f"{chapter.stem}-{cell.id}.html"
             blocks += [fenced("python", cell.source), outputs_as_markdown(cell, lab_file, on_slide=False)]
+    # The theme loads its scripts last, which is too late for the figures.
+    blocks.insert(1, fenced("{raw} html", '<script src="_static/plotly.js"></script>'))
     if binder:
         blocks.insert(1, f"[Run this chapter on Binder]({binder}?labpath=notebooks%2F{chapter.stem}.ipynb)")
     (source / f"{chapter.stem}.md").write_text("\n\n".join(blocks), encoding="utf-8")

@@ -19,7 +19,6 @@ SETTINGS = {
         "margin": 0.03,
         "center": False,
         "hash": True,
-        "slideNumber": True,
         "transition": "none",
     },
     "mathjax_path": "mathjax.js",

@@ -45,6 +45,7 @@ class Chart {
   async draw() {
     const json = this.model.get("chart").figure, { theme, frame } = this;
     this.root.classList.toggle("cl-empty", !json);
+    this.root.classList.toggle("cl-scored", /NMI|silhouette|accuracy/.test(json)); // A lecturer keeps it secret.
     if (!json || !theme) return;
     this.Plotly = await (this.loading ??= loadPlotly(this.model));
     if (!this.root.clientWidth) return;
