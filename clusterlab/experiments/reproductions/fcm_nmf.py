@@ -43,7 +43,7 @@ def reproduce(run: Run, quick: bool) -> Report:
     )
     scores = mean_curves(curves, ["accuracy", "nmi", "pair_f1"], title="Scores on all points")
     for row, claimed in enumerate(ACCURACY.values(), 1):
-        label = {"text": "the article's best", "textposition": "end", "font": {"size": 11}}
+        label = {"text": "the article's best", "textposition": "end", "yanchor": "top", "font": {"size": 11}}
         scores.add_hline(claimed, row=row, col=1, line={"dash": "dot", "width": 1}, label=label)
     return Report(
         title="FCM-NMF with pairs on wine and wdbc",
