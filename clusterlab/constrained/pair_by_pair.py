@@ -21,7 +21,8 @@ class PairByPair(TableRule):
         # The outcome depends on the order of the pairs, so fix it: must-links first, then by row.
         order = np.lexsort((pairs.pairs[:, 1], pairs.pairs[:, 0], ~pairs.must))
         self.ends, self.must, self.pair_weights = pairs.pairs[order], pairs.must[order], pairs.weights[order]
-        self.best, self.stale = (np.inf, np.empty(0)), 0
+        self.best: tuple[float, Floats] = np.inf, np.empty(0)
+        self.stale = 0
 
     def reconsider(self, distances: Floats, centers: Floats, labels: Ints) -> None:
         """Visit the pairs in order, and give each broken one its cheapest placement."""
@@ -58,4 +59,5 @@ class PairByPair(TableRule):
     def objective(self, centers: Floats, labels: Ints) -> float:
         """Half the SSE, with the phantom points counted in."""
         places, pulled, strengths = self.pulls(centers, labels)
-        return (super().objective(centers, labels) + strengths @ own_distances(places, centers, pulled)) / 2
+        phantom_errors = float(strengths @ own_distances(places, centers, pulled))
+        return (super().objective(centers, labels) + phantom_errors) / 2

@@ -1,5 +1,6 @@
 """What the labs with pairs share: sampling them, clicking more, and drawing them."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,11 @@ MAX_DRAWN_LINKS = 300
 class PairsLab(Lab):
     """Its pairs are the given `constraints`, or else a sample from the true labels, plus those clicked."""
 
-    legend = (("─", "ink", "must-link"), ("┄", "muted", "cannot-link"), ("━", "bad", "broken"))
+    legend: Sequence[tuple[str, str, str]] = (
+        ("─", "ink", "must-link"),
+        ("┄", "muted", "cannot-link"),
+        ("━", "bad", "broken"),
+    )
 
     def __init__(
         self,
