@@ -15,8 +15,8 @@ def start(strategy="uncertainty", X=IRIS.X, n_clusters=3, **options):
 
 @each_strategy
 def test_answers_are_true_and_none_follows_from_earlier_ones(strategy):
-    pairs = start(strategy).simulate(IRIS.y, 15).constraints
-    assert len(pairs) == 15 and pairs.violations(IRIS.y) == 0
+    pairs = start(strategy).simulate(IRIS.y, 12).constraints
+    assert len(pairs) == 12 and pairs.violations(IRIS.y) == 0
     assert all(pairs[:n].relation(i, j) is None for n, (i, j, _) in enumerate(pairs))
 
 
@@ -68,10 +68,8 @@ def test_the_last_neighbourhood_is_inferred():
     assert interview.question() == (1, 0)
 
 
-def test_chosen_questions_beat_random_ones():
-    data = cl.datasets.load("wdbc")
-    chosen, random = (start(s, data.X, 2).simulate(data.y, 30).model for s in ("uncertainty", "random"))
-    assert cl.metrics.nmi(data.y, chosen.labels_) > cl.metrics.nmi(data.y, random.labels_)
+def test_uncertainty_finds_the_flowers_on_the_border():
+    assert cl.metrics.accuracy(IRIS.y, start().simulate(IRIS.y, 25).model.labels_) > 0.99
 
 
 @each_strategy

@@ -7,11 +7,8 @@ answer is "together" with probability ε + (1 − 2ε)·s.
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...classic.em import normalize
 from ...constraints import Constraints
 from ...jit import kernel
-
-TAIL = 4.0
 
 
 def likelihoods(first: Floats, second: Floats, must: Bools, error: Floats | float) -> Floats:
@@ -20,10 +17,17 @@ def likelihoods(first: Floats, second: Floats, must: Bools, error: Floats | floa
     return error + (1 - 2 * error) * np.where(must, together, 1 - together)
 
 
+def renumbered(pairs: Constraints, rows: Ints) -> Constraints:
+    """The same pairs, for a table that holds only the given sorted `rows`."""
+    return Constraints.from_arrays(rows.searchsorted(pairs.pairs), pairs.must, pairs.weights)
+
+
 def soften(scores: Floats, sharpness: float = 1.0) -> Floats:
     """A softmax with heavy tails: no view is ever so sure of a row that answers cannot move it."""
-    gaps = scores.max(axis=1, keepdims=True) - scores
-    return normalize(-TAIL * np.log1p(sharpness / TAIL * gaps))[0]
+    # Like exp(-gap) while the gap to the best score is small, but it fades only as a fourth power.
+    odds = 1 / (1 + sharpness / 4 * (scores.max(axis=1, keepdims=True) - scores))
+    odds = np.square(np.square(odds))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def reconcile(probabilities: Floats, pairs: Constraints, error: float) -> tuple[Floats, Floats]:

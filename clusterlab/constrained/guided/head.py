@@ -9,8 +9,8 @@ from ...classic.em import normalize
 from ...constraints import Constraints
 from .answers import likelihoods
 
-CONFIDENCE = 5.0  # The lead in score that a row's rough cluster starts with.
-FREEDOM = 4.0  # The prior deviation of each weight from its start.
+CONFIDENCE = 6.0  # The lead in score that a row's rough cluster starts with.
+FREEDOM = 5.0  # The prior deviation of each weight from its start, if all answers are right.
 MAX_ITER = 40
 
 
@@ -31,13 +31,14 @@ class Head:
         """Maximise the likelihood of the answers, under a Gaussian prior around `start`."""
         if not len(pairs):
             return start
+        freedom = FREEDOM / (1 + 20 * error)  # Or it would bend to fit the wrong answers too.
         rows, ends = np.unique(pairs.pairs.T, return_inverse=True)
         first, second = ends.reshape(2, -1)
         features = self.features[rows]
         gather = sparse.csr_array((np.ones(ends.size), (ends.ravel(), np.arange(ends.size))))
         slopes = pairs.weights * np.where(pairs.must, 1, -1) * (1 - 2 * error)
         # Steps in these units bend the loss about equally, so that few are needed.
-        units = 1 / np.sqrt(FREEDOM**-2 + 0.02 * np.einsum("nf,nf->f", features, features))[:, None]
+        units = 1 / np.sqrt(freedom**-2 + 0.02 * np.einsum("nf,nf->f", features, features))[:, None]
 
         def loss(flat: Floats) -> tuple[float, Floats]:
             change = units * flat.reshape(start.shape)
@@ -50,8 +51,8 @@ class Head:
             both = pull * a * b
             total = both.sum(axis=1, keepdims=True)
             by_score = gather @ np.vstack([total * a - both, total * b - both])
-            gradient = (by_score.T.astype(np.float32) @ features).T + change / FREEDOM**2
-            value = np.sum(change**2) / (2 * FREEDOM**2) - pairs.weights @ np.log(chances)
+            gradient = (by_score.T.astype(np.float32) @ features).T + change / freedom**2
+            value = np.sum(change**2) / (2 * freedom**2) - pairs.weights @ np.log(chances)
             return value, (units * gradient).ravel()
 
         options = {"maxiter": MAX_ITER, "ftol": 1e-4, "maxcor": 5}

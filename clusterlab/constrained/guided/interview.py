@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ...arrays import NOISE, Seed
 from ...constraints import Constraints, check_constraints
 from ...validation import one_of, whole
+from .answers import renumbered
 from .model import GuidedClustering
 from .strategies import STRATEGIES, Pair, Situation, at_random
 
@@ -81,7 +82,7 @@ class Interview:
         asked = [(int(rows.searchsorted(i)), int(rows.searchsorted(j))) for i, j, _ in answers]
         situation = Situation(
             self._model._views.survey,
-            Constraints.from_arrays(rows.searchsorted(pairs.pairs), pairs.must),
+            renumbered(pairs, rows),
             asked,
             rows.searchsorted([i for i, _, reply in answers if reply is None]),
             lambda: self.model.probabilities_[rows],

@@ -6,24 +6,28 @@ from scipy import linalg
 from ...arrays import Floats
 from ...classic.em import Mixture, log_joint, m_step, normalize
 from ...constraints import Constraints
-from .answers import likelihoods, reconcile, soften
+from .answers import likelihoods, reconcile, renumbered, soften
 
-MAX_ITER = 20
-FLOOR = 3e-3
-EMPHASIS = 1.0
+MAX_ITER = 12
+FLOOR = 3e-3  # This share of the mean variance is added in every direction.
 
 
 def fit_mixture(
-    points: Floats, shares: Floats, pairs: Constraints, error: float, covariance_type: str
+    points: Floats,
+    blur: Floats | float,
+    shares: Floats,
+    pairs: Constraints,
+    error: float,
+    covariance_type: str,
 ) -> tuple[Mixture, Floats, float]:
     """EM from the responsibilities `shares`. Returns the mixture, its responsibilities and its merit."""
     points = np.asfortranarray(points)
     n, d = points.shape
-    floor = FLOOR * points.var(axis=0).mean() + 1e-12
-    touched = pairs.touched(n)
-    weights = np.where(touched, EMPHASIS, 1)[:, None]
+    floor = blur + FLOOR * points.var(axis=0).mean() + 1e-12
+    touched = np.unique(pairs.pairs)
+    pairs = renumbered(pairs, touched)
     for _ in range(MAX_ITER):
-        mixture = m_step(points, weights * shares + 1e-3 / n, covariance_type, floor)
+        mixture = m_step(points, shares + 1e-3 / n, covariance_type, floor)
         if covariance_type == "full":
             # A small cluster cannot estimate its own shape, and borrows from the average one.
             borrowed = (d / (d + n * mixture.weights))[:, None, None]
@@ -31,11 +35,12 @@ def fit_mixture(
             mixture = mixture._replace(covariances=(1 - borrowed) * mixture.covariances + borrowed * average)
         scores = log_joint(points, mixture)
         previous, (shares, densities) = shares, normalize(scores)
-        prior = soften(scores)
-        shares[touched] = reconcile(prior, pairs, error)[0][touched]
+        prior = soften(scores[touched])
+        shares[touched] = reconcile(prior, pairs, error)[0]
         if np.abs(shares - previous).sum() < 0.005 * n:
             break
     first, second = prior[pairs.pairs.T]
+    # Of several starts the pairs should pick the best, so the density counts as a mere ten points.
     merit = pairs.weights @ np.log(likelihoods(first, second, pairs.must, error)) + 10 * densities.mean()
     return mixture, shares, float(merit)
 

@@ -12,7 +12,7 @@ from ...arrays import Floats, Ints, Seed
 from ...constraints import Constraints, check_constraints
 from ...steps import PairClusterer, Step, finish
 from ...validation import Allowed, one_of, whole
-from .answers import reconcile, soften
+from .answers import reconcile, renumbered, soften
 from .contest import USUAL_ERROR, hold_contest, weigh
 from .pieces import matching
 from .space import some_rows
@@ -39,7 +39,8 @@ class GuidedClustering(PairClusterer):
 
     Four views of what a cluster is learn from the pairs, and held-out pairs decide how much say each one
     gets. Columns need no scaling. Give `image_shape` if each row is a flattened picture. Beyond 70,000
-    rows it learns from a sample and the paired rows, and still labels every row.
+    rows it learns from a sample and the paired rows, and still labels every row. A cluster may stay empty
+    if the pairs speak for fewer.
 
     After `fit`:
 
@@ -109,7 +110,7 @@ class GuidedClustering(PairClusterer):
 
     def _learn(self, pairs: Constraints, watch: bool) -> Iterator[Step]:
         views, survey, k = self._views, self._views.survey, self.n_clusters
-        local = Constraints.from_arrays(np.searchsorted(self._rows, pairs.pairs), pairs.must, pairs.weights)
+        local = renumbered(pairs, self._rows)
         results = hold_contest(views, local)
         self.view_weights_ = weigh(results, views.favorite, len(pairs))
         self.view_ = next(iter(self.view_weights_))

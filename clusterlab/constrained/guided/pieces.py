@@ -15,11 +15,9 @@ from ...arrays import Floats, Ints
 from ...constraints import Constraints
 from ...jit import kernel
 
-CUT_WEIGHT = 4.0
+CUT_WEIGHT = 3.0
 IMPURITY = 0.1  # How often an answer goes against even the best grouping, because pieces are not pure.
-N_SWEEPS = 60
-N_RUNS = 2
-SPREAD = 4.0
+N_RUNS = 3
 
 
 class Pieces:
@@ -52,30 +50,34 @@ def group_pieces(
     # What each answer adds to the log-likelihood when its ends share a cluster.
     missed, stray = IMPURITY + error, IMPURITY / max(n_clusters - 1, 1) + error
     rewards = pairs.weights * np.where(pairs.must, np.log((1 - missed) / stray), np.log(missed / (1 - stray)))
-    energies, labelings = [], []
+    weight = CUT_WEIGHT * n_clusters
+    cooling = np.geomspace(1, 0.02, min(20 * n_clusters, 300))
+    luck = rng.gumbel(size=(1000, n_clusters))  # The lowest energy less such luck is a Boltzmann draw.
+    energies, groupings = [], []
     for pieces in cuttings:
         first, second = pieces.of_row[pairs.pairs.T]
         affinity = _tally(first, second, rewards, pieces.count)
         affinity += affinity.T
-        hottest = CUT_WEIGHT + np.abs(affinity).sum() / pieces.count / n_clusters
-        temperatures = hottest * np.geomspace(1, 0.02, N_SWEEPS)
+        temperatures = (CUT_WEIGHT + np.abs(affinity).sum() / pieces.count / n_clusters) * cooling
+        temperatures[-3:] = 0
         for _ in range(N_RUNS if pieces.count > n_clusters else 1):
             groups = rng.permutation(pieces.count) % n_clusters
             if pieces.count > n_clusters:
-                luck = rng.gumbel(size=(N_SWEEPS, pieces.count, n_clusters)) * temperatures[:, None, None]
-                luck[-3:] = 0
-                _anneal(
-                    groups, pieces.edges, affinity, pieces.toll(n_clusters), CUT_WEIGHT * n_clusters, luck
-                )
-            cut = CUT_WEIGHT * n_clusters * np.log(pieces.normalized_cut(groups, n_clusters))
+                draws = rng.integers(len(luck), size=(len(cooling), pieces.count))
+                toll = pieces.toll(n_clusters)
+                _anneal(groups, pieces.edges, affinity, toll, weight, temperatures, luck, draws)
+            cut = weight * np.log(pieces.normalized_cut(groups, n_clusters))
             energies.append(cut - rewards[groups[first] == groups[second]].sum())
-            labelings.append(groups[pieces.of_row])
+            groupings.append((pieces, groups))
 
-    best = labelings[np.argmin(energies)]
-    votes = np.exp((min(energies) - np.array(energies)) / (SPREAD + np.sqrt(len(pairs)) / 4))
+    # The lowest energy is partly luck, the more so with many pairs, so near misses get a vote too.
+    votes = np.exp((min(energies) - np.array(energies)) / (4 + np.sqrt(len(pairs)) / 2))
+    labelings = [groups[pieces.of_row] for pieces, groups in groupings]
+    best = labelings[votes.argmax()]
     shares = np.zeros((len(best), n_clusters))
+    row_starts = np.arange(len(best)) * n_clusters
     for labels, vote in zip(labelings, votes / votes.sum(), strict=True):
-        shares[np.arange(len(best)), matching(labels, best, n_clusters)[labels]] += vote
+        shares.ravel()[row_starts + matching(labels, best, n_clusters)[labels]] += vote
     return shares
 
 
@@ -89,37 +91,51 @@ def _tally(rows: Ints, columns: Ints, weights: Floats | None, size: int) -> Floa
 
 
 @kernel
-def _anneal(groups: Ints, edges: Floats, affinity: Floats, toll: float, weight: float, luck: Floats) -> None:
-    """Lift each piece out and drop it where the energy, less its luck, is lowest. The luck fades."""
-    n_sweeps, n_pieces, k = luck.shape
-    volume, inside = np.zeros(k), np.zeros(k)
-    touching, reward = np.zeros((k, n_pieces)), np.zeros((k, n_pieces))  # Between clusters and pieces.
-    size = np.zeros(n_pieces)
+def _anneal(
+    groups: Ints,
+    edges: Floats,
+    affinity: Floats,
+    toll: float,
+    weight: float,
+    temperatures: Floats,
+    luck: Floats,
+    draws: Ints,
+) -> None:
+    """Lift each piece out, and drop it where the energy is lowest, give or take some luck that fades."""
+    n_pieces, k = len(groups), luck.shape[1]
+    size, volume, inside = np.zeros(n_pieces), np.zeros(k), np.zeros(k)
+    # The edges and rewards between each cluster and each piece. A piece's own do not count.
+    touching, reward = np.zeros((k, n_pieces)), np.zeros((k, n_pieces))
 
-    def shift(piece: int, cluster: int, sign: float) -> None:
+    def tell_others(piece: int, cluster: int, sign: float) -> None:
+        for other in range(n_pieces):
+            if other != piece:
+                touching[cluster, other] += sign * edges[piece, other]
+                reward[cluster, other] += sign * affinity[piece, other]
+
+    def drop(piece: int, cluster: int, sign: float) -> None:
         volume[cluster] += sign * size[piece]
         inside[cluster] += sign * (2 * touching[cluster, piece] + edges[piece, piece])
-        own_touching, own_reward = touching[cluster, piece], reward[cluster, piece]
-        for other in range(n_pieces):
-            touching[cluster, other] += sign * edges[piece, other]
-            reward[cluster, other] += sign * affinity[piece, other]
-        touching[cluster, piece], reward[cluster, piece] = own_touching, own_reward
 
     for piece in range(n_pieces):
         for other in range(n_pieces):
             size[piece] += edges[piece, other]
-        shift(piece, groups[piece], 1.0)
-    for sweep in range(n_sweeps):
+        drop(piece, groups[piece], 1.0)
+        tell_others(piece, groups[piece], 1.0)
+    for sweep in range(len(temperatures)):
         for piece in range(n_pieces):
-            shift(piece, groups[piece], -1.0)
-            cut = 0.0
+            old, cut, lowest = groups[piece], 0.0, np.inf
+            drop(piece, old, -1.0)
             for c in range(k):
                 cut += 1 - inside[c] / (volume[c] + toll)
-            lowest = np.inf
             for c in range(k):
                 grown = inside[c] + 2 * touching[c, piece] + edges[piece, piece]
                 change = inside[c] / (volume[c] + toll) - grown / (volume[c] + size[piece] + toll)
-                energy = weight * np.log(cut + change) - reward[c, piece] - luck[sweep, piece, c]
+                energy = weight * np.log(cut + change) - reward[c, piece]
+                energy -= temperatures[sweep] * luck[draws[sweep, piece], c]
                 if energy < lowest:
                     groups[piece], lowest = c, energy
-            shift(piece, groups[piece], 1.0)
+            drop(piece, groups[piece], 1.0)
+            if groups[piece] != old:
+                tell_others(piece, old, -1.0)
+                tell_others(piece, groups[piece], 1.0)

@@ -27,7 +27,10 @@ class Space:
         if image_shape is not None:
             self.origin, self.unit = sample.min(), float(sample.max() - sample.min()) or 1.0
         elif not self.is_text:
-            self.origin, self.unit = np.array([_middle_and_range(column) for column in _dense(sample).T]).T
+            self.origin, self.unit, steps = np.array([_measure(column) for column in _dense(sample).T]).T
+        # A value stands for anything within half a step. A mixture that ignored this variance would take
+        # each category for an infinitely thin cluster.
+        self.blur: Floats | float = 0.0 if self.is_wide else steps**2 / 4
         if self.is_wide:
             features = self._features(sample)
             self.mean = 0 if self.is_text else features.mean(axis=0)  # Centring would fill a sparse matrix.
@@ -75,9 +78,16 @@ def _dense(X: Any) -> Floats:
     return X.toarray() if sparse.issparse(X) else X
 
 
-def _middle_and_range(column: Floats) -> tuple[float, float]:
-    """Ranges make units irrelevant. Unlike deviations, they do not inflate a column that is mostly zero."""
+def _measure(column: Floats) -> tuple[float, float, float]:
+    """The column's middle, its unit, and the usual step between its values in that unit.
+
+    The unit is the range, which unlike the deviation does not inflate a column that is mostly zero.
+    """
     values = np.unique(column)
+    if len(values) == 1:
+        return values[0], np.inf, 0.0
     outliers = (len(values) + 80) // 100
     low, high = values[outliers], values[-1 - outliers]
-    return (low + high) / 2, high - low or np.inf
+    # A yes/no column has all its rows at the two ends, and at full range would outweigh any measurement.
+    stretch = 1 + 5 / (len(values) - 1) ** 2
+    return (low + high) / 2, (high - low) * stretch, 1 / (stretch * (len(values) - 1))

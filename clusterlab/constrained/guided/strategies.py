@@ -73,11 +73,15 @@ def by_uncertainty(situation: Situation) -> Iterator[Pair]:
     """Set a doubtful row that has many like it beside a clear example of its likeliest cluster."""
     survey, p = situation.survey, situation.probabilities()
     features = survey.features.graph
-    doubt = 1 - p.max(axis=1)
-    kin = features @ (features.T @ doubt.astype(np.float32))
-    worth = doubt * np.maximum(kin, 0)
+    typical = np.maximum(features @ (features.T @ p.astype(np.float32)), 0)
+    examples = (p**32 * typical).argmax(axis=0)
+    # Early on the model can be sure and wrong, so a region unlike every row asked about is doubtful too.
+    curiosity = 0.5 * max(0, 1 - len(situation.pairs) / (10 * survey.n_clusters))
+    known = np.union1d(examples, np.array(situation.asked, dtype=int))
+    unvisited = 1 - (features @ features[known].T).max(axis=1).clip(0, 1)
+    doubt = 1 - p.max(axis=1) + curiosity * unvisited
+    worth = doubt * np.maximum(features @ (features.T @ doubt.astype(np.float32)), 0)  # Times its kin's.
     worth[situation.unclear] = -1
-    examples = (p**8 * np.maximum(features @ (features.T @ p.astype(np.float32)), 0) ** 0.25).argmax(axis=0)
     for row in np.argsort(-worth, kind="stable"):
         for cluster in np.argsort(-p[row])[:2]:
             yield int(row), int(examples[cluster])

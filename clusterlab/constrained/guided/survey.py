@@ -14,8 +14,8 @@ from .pieces import Pieces
 from .space import Space, some_rows, unit_rows
 
 N_NEIGHBORS = 10
-SHARPNESS = 3
-N_MIXTURE_FEATURES = 40
+SHARPNESS = 3  # Edge weights are raised to this power, so that long edges across a gap count for little.
+N_MIXTURE_COMPONENTS = 40
 N_LANDMARKS = 1500
 N_KERNEL_FEATURES = 500
 SAMPLE_SIZE = 3000
@@ -59,6 +59,7 @@ class Survey:
         usual = roughness[min(2 * n_clusters, len(values) - 1)] + 1e-9
         self.vectors = (vectors / np.sqrt(1 + roughness / usual)).astype(np.float32)
 
+        self.n_plain = min(N_MIXTURE_COMPONENTS, points.shape[1]) if self.space.is_wide else points.shape[1]
         self.kernel = KernelMap(points, n_clusters, rng)
         self.features = self._describe(points, distances, neighbors)
         self.pieces = [
@@ -81,12 +82,12 @@ class Survey:
         around = sparse.csr_array(
             (weights.ravel(), neighbors.ravel(), starts), (len(points), len(self.vectors))
         )
-        return Features(points[:, :N_MIXTURE_FEATURES], unit_rows(around @ self.vectors), self.kernel(points))
+        return Features(points[:, : self.n_plain], unit_rows(around @ self.vectors), self.kernel(points))
 
     def cut_up(self, points: Floats, count: int) -> Ints:
         """k-means labels, learned on the sample. There are fewer than `count` if the points allow no more."""
         sample = points[self.sample]
-        count = min(count, len(np.unique(sample @ np.cos(np.arange(sample.shape[1])).round(9))))
+        count = min(count, len({row.tobytes() for row in sample + 0.0}))
         return KMeans(count, max_iter=30, random_state=self.seed).fit(sample).predict(points)
 
 

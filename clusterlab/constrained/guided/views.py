@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...classic.em import Mixture, log_joint
 from ...constraints import Constraints
+from .answers import renumbered
 from .head import Head
 from .mixtures import fit_mixture, telling_directions
 from .pieces import Pieces, group_pieces
@@ -41,12 +42,19 @@ class Views:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.heads = {name: Head(getattr(survey.features, name)) for name in ("graph", "kernel")}
-        # With no pairs to go by, trust the simplest view unless it cuts through many more edges.
+        # With no pairs to go by, trust the simplest view unless it cuts twice as many edges.
         unguided = self.fit(["shared shape", "graph"], Constraints(), 0.01)
         labels = {name: view.scores(survey.features).argmax(axis=1) for name, view in unguided.items()}
-        simple_will_do = self._cut(labels["shared shape"]) < 1.5 * self._cut(labels["graph"])
-        self.favorite = "shared shape" if simple_will_do else "graph"
+        self.excess_cut = self._cut(labels["shared shape"]) / self._cut(labels["graph"])
+        self.favorite = "shared shape" if self.excess_cut < 2 else "graph"
         self.unguided_labels = labels[self.favorite]
+
+    def contenders(self, pairs: Constraints) -> list[str]:
+        """Ellipses that cut across the graph sit out until there are enough pairs to vouch for them."""
+        return list(VIEWS if self.excess_cut < 3 or self._has_many(pairs) else self.heads)
+
+    def _has_many(self, pairs: Constraints) -> bool:
+        return len(pairs) >= 10 * self.survey.n_clusters
 
     def fit(self, names: Collection[str], pairs: Constraints, error: float) -> dict[str, View]:
         """The named views, given that the share `error` of the answers is wrong."""
@@ -66,16 +74,18 @@ class Views:
         survey, k = self.survey, self.survey.n_clusters
         rows = np.union1d(survey.sample, pairs.pairs)
         points = survey.features.plain[rows]
-        local = Constraints.from_arrays(np.searchsorted(rows, pairs.pairs), pairs.must, pairs.weights)
+        local = renumbered(pairs, rows)
         starts = [np.eye(k)[survey.kmeans_labels[rows]], rough[rows]]
-        if len(pairs) >= 10 * k > 10:
+        if k > 1 and self._has_many(pairs):
             labels = survey.cut_up(telling_directions(survey.features.plain, pairs, k - 1), k)
             starts.append(np.eye(k)[labels[rows]])
-        fits = [fit_mixture(points, start, local, error, "tied") for start in starts]
+        fits = [fit_mixture(points, survey.space.blur, start, local, error, "tied") for start in starts]
         mixture, shares, _ = max(fits, key=lambda fit: fit[2])
         views = {"shared shape": View("plain", mixture)}
         if "own shapes" in names:
-            views["own shapes"] = View("plain", fit_mixture(points, shares, local, error, "full")[0])
+            views["own shapes"] = View(
+                "plain", fit_mixture(points, survey.space.blur, shares, local, error, "full")[0]
+            )
         return views
 
     def _cut(self, labels: Ints) -> float:
