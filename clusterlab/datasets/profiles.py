@@ -27,11 +27,11 @@ class Profile:
 
 
 def profiles(columns: list[Column], labels: Ints) -> list[Profile]:
-    """Each cluster's strongest traits. Missing values count on neither side."""
+    """Each cluster's strongest traits. Missing values and noise count on neither side."""
     traits: dict[int, list[Trait]] = {cluster: [] for cluster in np.unique(labels).tolist()}
     for column in columns:
         if column.kind in FINDERS:
-            known = ~pd.isna(column.values)
+            known = ~pd.isna(column.values) & (labels != NOISE)
             sides = {cluster: labels[known] == cluster for cluster in traits}
             sides = {cluster: inside for cluster, inside in sides.items() if 0 < inside.sum() < len(inside)}
             for cluster, trait in FINDERS[column.kind](column, known, sides):

@@ -225,8 +225,8 @@ Three more traps:
 ## What it costs
 
 The first fit finds each row's neighbours, which is the slow part. Later fits reuse that work, so on a few thousand
-rows the next question comes almost at once. Beyond 70,000 rows the method learns from a sample and then labels every
-row, and the lab draws a sample and says so. The real cost is your attention: at five seconds a question, ten
+rows the next question comes almost at once. Beyond 20,000 rows the workbench learns from a sample, says so, and
+labels every row when you export. The real cost is your attention: at five seconds a question, ten
 minutes buy 120 answers.
 
 ## Handing it on

@@ -215,8 +215,17 @@ def test_a_column_with_a_typo_is_set_aside_with_the_reason():
     assert not wing["used"] and not wing["allowed"] and "'1o.5' in row 5" in wing["note"]
 
 
-def test_of_large_data_a_sample_is_drawn_and_every_row_clustered(monkeypatch):
+@pytest.mark.parametrize("method", METHODS)
+def test_of_large_data_a_sample_is_drawn_and_every_row_clustered(monkeypatch, method):
     monkeypatch.setattr("clusterlab.labs.frame.stage.MAX_DRAWN_POINTS", 10)
-    bench = cl.labs.workbench(BIRDS, n_clusters=2)
-    assert len(bench.labels) == bench.player.scene["total"] == 36
-    assert len(bench.player.scene["descriptions"]) == 10
+    monkeypatch.setattr("clusterlab.labs.frame.stage.SILHOUETTE_SAMPLE", 10)
+    monkeypatch.setattr("clusterlab.labs.workbench_lab.lab.MAX_LEARNED", 20)
+    bench = cl.labs.workbench(BIRDS, TRUTH, columns=["wing", "coast"], n_clusters=2, method=method)
+    outside = int(np.argmin(bench.current.labels))
+    reply_truthfully(bench, 2)
+    bench.answer(False, (outside, outside ^ 1))
+    assert len(bench.player.scene["descriptions"]) == 10 and "labels all 36" in bench.current.caption
+    assert cl.metrics.ari(TRUTH, bench.labels) == 1 and bench.current.score == ("sampled NMI", 1)
+    assert np.array_equal(runpy.run_path(str(bench.export() / "repeat.py"))["labels"], bench.labels)
+    bench.finish()
+    assert [card["title"].endswith("in the sample") for card in bench.sidebar.clusters] == [True, True]

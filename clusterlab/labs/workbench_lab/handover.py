@@ -16,15 +16,23 @@ SCRIPT = '''\
 
 from pathlib import Path
 
-{imports}import clusterlab as cl
+import numpy as np
+
+import clusterlab as cl
 
 here = Path(__file__).parent
 {load}
 pairs = cl.Constraints.load(here / "pairs.csv")
-model = cl.{model}.fit(X{guided})
-labels = model.labels_
+model = cl.{model}
+{fit}
 {report}
 '''
+FIT_ALL = "labels = model.fit(X{}).labels_"
+FIT_SAMPLE = """\
+rows = np.load(here / "sample.npy")  # The model learns from these rows, and then labels the others.
+pairs = cl.Constraints.from_arrays(rows.searchsorted(pairs.pairs), pairs.must)
+labels = model.fit(X[rows]{}).predict(X)
+labels[rows] = model.labels_"""
 FROM_FILE = """\
 data = cl.datasets.from_table(
     here / {name!r},
@@ -43,6 +51,7 @@ def hand_over(
     model: Any,
     pairs: Constraints,
     labels: Ints,
+    sample: Ints | None,
 ) -> None:
     """With the `reading` options of a file, the script starts from a copy of it; otherwise from X."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -52,24 +61,25 @@ def hand_over(
     data.export(folder / ("clusters.xlsx" if file and not data.source.separator else "clusters.csv"), labels)
     pairs.save(folder / "pairs.csv")
 
+    report = 'print("Rows in each cluster:", np.bincount(labels))'
     if file and reading is not None and file.is_file() and file.stat().st_mtime_ns == data.source.modified:
         copy = Path(shutil.copyfile(file, folder / f"input{file.suffix}"))
         options = {"label": data.label, "columns": data.used} | reading
         lines = "".join(f"    {key}={value!r},\n" for key, value in options.items() if value is not None)
-        imports, load = "", FROM_FILE.format(name=copy.name, options=lines)
-        report = "print(data.describe(labels))"
+        load = FROM_FILE.format(name=copy.name, options=lines)
+        report = f"{report}\nprint(data.describe(labels))"
     else:
         np.save(folder / "features.npy", data.X)
-        imports, load = "import numpy as np\n\n", 'X = np.load(here / "features.npy")'
-        report = 'print("Rows in each cluster:", np.bincount(labels))'
+        load = 'X = np.load(here / "features.npy")'
+    if sample is not None:
+        np.save(folder / "sample.npy", sample)
     method = type(model).__name__
     shape = getattr(model, "image_shape", None)
     settings = f"n_clusters={model.n_clusters}, random_state={model.random_state}"
     script = SCRIPT.format(
-        imports=imports,
         load=load,
         model=f"{method}({settings}{f', image_shape={shape}' if shape else ''})",
-        guided="" if method == "KMeans" else ", constraints=pairs",
+        fit=(FIT_ALL if sample is None else FIT_SAMPLE).format(", constraints=pairs" * (method != "KMeans")),
         report=report,
     )
     (folder / "repeat.py").write_text(script, encoding="utf-8")

@@ -10,18 +10,21 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ...arrays import Ints
-from ...constrained.guided.interview import Answer, Interview
+from ...arrays import NOISE, Ints
+from ...constrained.guided.interview import Answer
 from ...constrained.guided.strategies import STRATEGIES
 from ...constraints import Constraints
 from ...datasets.tables import Names, Report, TableData
+from ...metrics import nmi
 from ...validation import one_of, whole
 from ..frame import Dots, Frame, Gesture, Lab, Mark, Tool, choice, links
 from ..frame.controls import options_for, values_of
-from . import METHODS, sidebar, handover, intake, methods
+from . import METHODS, handover, intake, sidebar
 from .answers import AnswerFile, as_constraints
+from .fitter import Fitter
 
 READING_OPTIONS = ("categorical", "decimal", "header", "encoding", "separator", "sheet")
+MAX_LEARNED = 20_000
 MAX_STOPS = 16
 LARGE = 200_000  # With more numbers than this in X, replaying earlier answers would keep the user waiting.
 MAX_DRAWN_LINKS = 100
@@ -66,6 +69,14 @@ class Workbench(Lab):
     def answers(self) -> list[Answer]:
         """(row, row, reply) in order. The reply is True, False, or None for "don't know"."""
         return list(self._file.answers)
+
+    @property
+    def labels(self) -> Ints:
+        """The cluster of every row. Rows outside a sample get theirs from the model's `predict`."""
+        labels = self.current.labels.copy()
+        if self._fitter.sampled:
+            labels = np.where(labels == NOISE, self.model.predict(self.X), labels)
+        return labels
 
     def answer(self, together: bool | None, pair: tuple[int, int] | None = None) -> None:
         """Reply to the `question`, or about a `pair` of your own. The answer is on disk when this returns."""
@@ -132,7 +143,8 @@ class Workbench(Lab):
     def export(self, folder: str | PathLike[str] | None = None) -> Path:
         """Write the result on screen to a new folder: the table, the pairs, and Python that repeats it."""
         target = handover.new_folder(self.data.name) if folder is None else Path(folder).expanduser()
-        handover.hand_over(target, self.data, self._reading, self.model, self.constraints, self.labels)
+        labels, sample = self.labels, self._fitter.rows if self._fitter.sampled else None
+        handover.hand_over(target, self.data, self._reading, self.model, self.constraints, labels, sample)
         return target
 
     # The film.
@@ -141,22 +153,20 @@ class Workbench(Lab):
         answers, self.question = self.answers, None
         self.sidebar.columns = sidebar.columns(self.data)
         try:
-            if self._fitted_for != (wanted := (self.data, self._clusters.value, self.seed)):
+            rows = self._sample()
+            if self._fitted_for != (wanted := (self.data, self._clusters.value, self.seed, rows.tobytes())):
                 yield "Looking at the data"
                 shape = getattr(self.data, "shape", None)
-                self._interview = Interview(self.X, wanted[1], image_shape=shape, random_state=self.seed)
+                self._fitter = Fitter(self.X, rows, self._clusters.value, shape, self.seed)
                 self._fitted_for = wanted
-                self._results: dict[tuple[Any, ...], Ints] = {}
-            self._interview.strategy = self._strategy.value
-            self.question = self._picked or self._interview_after(answers).question()
+            self.question = self._picked or self._fitter.question(answers, self._strategy.value)
         finally:
             self._show_answers()
         # Strides of 1, 2, 4 and so on keep the earlier stops, whose results are known, as answers come in.
         stride = 2 ** int(np.ceil(np.log2(max(len(answers), 1) / MAX_STOPS)).clip(0))
         stops = [0] if self.X.size > LARGE else range(0, len(answers), stride)
         stops = sorted({*stops, len(answers)})
-        prefixes = {tuple(answers[:count]) for count in stops}
-        self._results = {key: labels for key, labels in self._results.items() if key[1] in prefixes}
+        self._fitter.keep_only({tuple(answers[:count]) for count in stops})
         return stops
 
     def opening_stop(self) -> int:
@@ -173,10 +183,7 @@ class Workbench(Lab):
 
     def frame(self, stop: int) -> Frame:
         answers, method = self.answers[: self.stops[stop]], self._method.value
-        fit = partial(self._fit, method, answers)
-        if (key := (method, tuple(answers))) not in self._results:
-            self._results[key] = fit().labels_
-        labels, pairs = self._results[key], as_constraints(answers)
+        labels, pairs = self._fitter.labels(method, answers), as_constraints(answers)
         broken = pairs[pairs.broken(labels)]
         marks: list[Mark] = [
             links(
@@ -193,9 +200,11 @@ class Workbench(Lab):
         if self.question and len(answers) == len(self._file.answers):
             marks.append(Dots(self.xy[list(self.question)], style="ring", color="accent"))
         facts = [f"{len(broken)} not kept"] * bool(len(broken))
-        return Frame(
-            labels, self._caption(answers, labels), facts=facts, marks=marks, model=fit, constraints=pairs
-        )
+        frame = Frame(labels, self._caption(answers), facts=facts, marks=marks, constraints=pairs)
+        frame.model = partial(self._fitter.model, method, answers)
+        if self._fitter.sampled and self.y is not None:
+            frame.score = "sampled NMI", nmi(self.y[self._fitter.rows], labels[self._fitter.rows])
+        return frame
 
     def tools(self) -> list[Tool]:
         return [Tool("Compare", "pair", self._compare, "Click two points to ask about them.")]
@@ -203,7 +212,11 @@ class Workbench(Lab):
     def descriptions(self) -> Sequence[str]:
         return sidebar.hover_texts(self.data, self.stage.drawn)
 
-    def _caption(self, answers: list[Answer], labels: Ints) -> str:
+    def _caption(self, answers: list[Answer]) -> str:
+        if self._fitter.sampled:
+            return (
+                f"It learns from {len(self._fitter.rows):,} rows, and labels all {len(self.X):,} on export."
+            )
         if self._method.value == "KMeans":
             return "KMeans takes no notice of answers. Compare it with the other methods."
         if not answers:
@@ -214,18 +227,11 @@ class Workbench(Lab):
             )
         return f"Every answer is saved at once in {self._file.path.name}."
 
-    def _fit(self, method: str, answers: list[Answer]) -> Any:
-        if method == "GuidedClustering":
-            return self._interview_after(answers).model  # It reuses the work that needs no answers.
-        return methods.fit(method, self.X, self._clusters.value, as_constraints(answers), self.seed)
-
-    def _interview_after(self, answers: list[Answer]) -> Interview:
-        interview = self._interview
-        while (had := interview.answers) != answers[: len(had)]:
-            interview.undo()
-        for i, j, reply in answers[len(had) :]:
-            interview.answer(reply, (i, j))
-        return interview
+    def _sample(self) -> Ints:
+        """The rows to learn from: all, or else a sample with those in the picture and in answers."""
+        rows = np.random.default_rng(0).permutation(len(self.X))[:MAX_LEARNED]
+        answered = np.array([answer[:2] for answer in self.answers], int).ravel()
+        return np.unique(np.concatenate([rows, self.stage.drawn, self.stage.scored, answered]))
 
     # Data and answers.
 

@@ -9,7 +9,7 @@ import pandas as pd
 import traitlets
 
 from ... import palette
-from ...arrays import Ints
+from ...arrays import NOISE, Ints
 from ...constrained.guided.interview import Answer
 from ...datasets.tables import TableData
 from .answers import as_constraints
@@ -73,11 +73,17 @@ def hover_texts(data: TableData, rows: Ints) -> list[str]:
 
 def clusters(data: TableData, labels: Ints, colors: Ints) -> list[dict[str, Any]]:
     """`colors` has each row's colour number. Pictures are described by those nearest to their mean."""
-    cards = []
+    cards, sampled = [], " in the sample" if NOISE in labels else ""
     for profile in data.profiles(labels):
+        if profile.cluster == NOISE:  # The rows outside the sample.
+            continue
         members = np.flatnonzero(labels == profile.cluster)
         color = colors[members[0]] % len(palette.LIGHT)
-        card = {"title": profile.title, "colors": [palette.LIGHT[color], palette.DARK[color]], "pictures": []}
+        card = {
+            "title": profile.title + sampled,
+            "colors": [palette.LIGHT[color], palette.DARK[color]],
+            "pictures": [],
+        }
         if isinstance(data, Album):
             some = data.X[members[:2000]]
             typical = members[np.argsort(((some - some.mean(axis=0)) ** 2).sum(axis=1))[:EXAMPLES]]
