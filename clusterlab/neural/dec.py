@@ -66,7 +66,8 @@ class DEC(EmbeddedClusterer, Clusterer):
         if not self.n_rounds_:
             raise ValueError("There is no feedback to undo. Give some with `feedback` first.")
         *self._earlier, last = self._earlier
-        vars(self).update(zip(UNDONE, last, strict=True))
+        for name, value in zip(UNDONE, last, strict=True):
+            setattr(self, name, value)
         return self
 
     @property

@@ -201,3 +201,10 @@ def test_an_interrupted_pretraining_leaves_a_model():
     with pytest.raises(KeyboardInterrupt):
         steps.throw(KeyboardInterrupt)
     assert set(dec.predict(IRIS.X)) == {0, 1, 2}
+
+
+def test_a_saved_idec_predicts_the_same(tmp_path):
+    idec = cl.IDEC(3, **QUICK).fit(IRIS.X, constraints=cl.Constraints([(0, 1)], [(0, 100)]))
+    idec.save(tmp_path / "idec.safetensors")
+    loaded = cl.IDEC.load(tmp_path / "idec.safetensors")
+    np.testing.assert_array_equal(loaded.predict_proba(IRIS.X), idec.predict_proba(IRIS.X))

@@ -151,7 +151,7 @@ def _homes(y: Ints, labels: Ints) -> Ints:
 
 
 def _corrections(misplaced: Bools, home: Ints, count: int, rng: Generator) -> list[tuple[int, int]]:
-    return [(row, home[row]) for row in rng.permutation(np.flatnonzero(misplaced))[:count]]
+    return [(int(row), int(home[row])) for row in rng.permutation(np.flatnonzero(misplaced))[:count]]
 
 
 def _scores(dataset: str, rule: str, count: int, y: Ints, model: "DEC") -> Rows:

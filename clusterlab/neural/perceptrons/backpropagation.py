@@ -23,7 +23,7 @@ def gradients(
     *inputs, sums = forward(layers, activation, X)
     total, delta = loss(sums, targets)  # delta is ∂loss/∂z for the layer in hand: (points, units).
     delta = delta / len(X)
-    slopes = []
+    slopes: list[Layer] = []
     for depth in reversed(range(len(layers))):
         slopes.append((inputs[depth].T @ delta, delta.sum(axis=0)))
         if depth > 0:

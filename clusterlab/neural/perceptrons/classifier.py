@@ -48,11 +48,11 @@ class Classifier(ClassifierMixin, Estimator):
         points = self._check_fit(X)
         if y is None:
             raise ValueError("A classifier requires y to be passed, but the target y is None. Use fit(X, y).")
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        if len(y) != len(points):
-            raise ValueError(f"X has {len(points)} rows but y has {len(y)}. Give one class for each row.")
-        check_classification_targets(y)
-        classes, positions = np.unique(y, return_inverse=True)
+        given = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        if len(given) != len(points):
+            raise ValueError(f"X has {len(points)} rows but y has {len(given)}. Give one class for each row.")
+        check_classification_targets(given)
+        classes, positions = np.unique(given, return_inverse=True)
         if len(classes) < 2:
             raise ValueError("y holds only one class. Give examples of at least two.")
         self.classes_ = classes

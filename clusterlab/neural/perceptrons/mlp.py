@@ -149,7 +149,8 @@ class MLP(Classifier):
 def random_layers(widths: list[int], rng: np.random.Generator) -> tuple[Floats, list[Layer]]:
     """All parameters in one vector, which a solver moves at once, and each layer as a view into it."""
     parameters = np.empty(sum((inputs + 1) * units for inputs, units in pairwise(widths)))
-    layers, used = [], 0
+    layers: list[Layer] = []
+    used = 0
     for inputs, units in pairwise(widths):
         block = parameters[used : used + (inputs + 1) * units].reshape(inputs + 1, units)
         # This range keeps signals about the same size from layer to layer (Glorot and Bengio, 2010).

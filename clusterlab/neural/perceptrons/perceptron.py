@@ -68,7 +68,7 @@ class Perceptron(Classifier):
                     yield self._step(X, y, caption, row=row)
             if self.mistakes_[-1] == 0:
                 break
-            wrong = np.count_nonzero(winners(self._scores(X)) != y)
+            wrong = int(np.sum(winners(self._scores(X)) != y))
             if wrong < fewest_wrong:
                 fewest_wrong, pocket = wrong, (self.coef_.copy(), self.intercept_.copy())
         self.converged_ = self.mistakes_[-1] == 0
