@@ -54,7 +54,8 @@ def on_iris(iris):
 
     pairs = cl.Constraints.sample(iris.y, 90, balanced=True, random_state=0)
     start = time.process_time()
-    cl.S3C2(3, random_state=0).sweep(iris.X, threshold=np.geomspace(1e-4, 8, 25), constraints=pairs)
+    model = cl.S3C2(3, verbose=False, random_state=0)
+    model.sweep(iris.X, threshold=np.geomspace(1e-4, 8, 25), constraints=pairs)
     film = (time.process_time() - start) / plain
     report("25 thresholds on Iris", f"{film:.2f} plain fits", "5", film <= 5)
 

@@ -1,8 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 import clusterlab as cl
 from clusterlab.experiments import reproductions
-from clusterlab.experiments.reproductions import _networks
 
 
 def hurried(methods, datasets, counts, repeats, **options):
@@ -23,18 +24,21 @@ def test_iris_sets_six_methods_beside_the_claim():
     assert "0.996" in report.text() and "balanced" in report.protocol and "plotly" in report.html()
 
 
-@pytest.mark.parametrize("name", ["mnist", "fashion-mnist", "letter", "reuters"])
-def test_the_others_score_the_test_split(name, monkeypatch):
-    asked = []
-
-    def stand_in(name, split):
-        asked.append(name)
-        return cl.datasets.load("blobs", n_samples={"train": 300, "test": 70}[split])
-
-    monkeypatch.setattr(_networks, "load", stand_in)
-    monkeypatch.setattr(_networks, "QUICK_COUNTS", [100])
-    report = reproductions.find(name).reproduce(hurried, True)
+def test_letter_scores_four_methods_on_a_held_out_quarter(outside_data):
+    report = reproductions.find("letter").reproduce(hurried, True)
     held_out = report.results[report.results["scope"] == "held-out"].set_index("method")
-    assert set(asked) == {name} and report.failures().empty
-    assert held_out["points"].to_dict() == dict.fromkeys(["S3C2", "DGraph", "DCPR", "IDEC"], 70)
+    assert report.failures().empty and list(held_out.index) == ["S3C2", "DGraph", "DCPR", "IDEC"]
+    assert held_out["points"].between(4990, 5010).all()
     assert f"S3C2 {held_out.loc['S3C2', 'nmi']:.3f}" in report.claims[0].measured
+
+
+@pytest.mark.parametrize("name", ["mnist", "fashion-mnist", "reuters"])
+def test_the_others_score_their_own_test_split(name, outside_data):
+    def on_a_sample(methods, datasets, counts, repeats, **options):
+        train, test = datasets[name]
+        assert train.X.shape[0] > 2 * test.X.shape[0]
+        few = tuple(replace(part, X=part.X[:n], y=part.y[:n]) for part, n in [(train, 300), (test, 70)])
+        return hurried(methods, {name: few}, [100], repeats, **options)
+
+    report = reproductions.find(name).reproduce(on_a_sample, True)
+    assert report.failures().empty and "Trained on 300 points and scored on 70 others" in report.protocol

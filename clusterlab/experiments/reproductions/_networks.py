@@ -14,7 +14,10 @@ COUNTS, REPEATS = [100, 200, 500, 1000, 2000, 5000], 5
 QUICK_COUNTS = [200, 1000, 5000]
 
 
-def compare(run: Run, quick: bool, name: str, source: str, claimed: str, note: str = "") -> Report:
+def compare(
+    run: Run, quick: bool, name: str, source: str, claimed: str, note: str = "", holdout: float = 0
+) -> Report:
+    """`holdout` is for a data set with no test split of its own."""
     # Imported here, so that the reproductions can be listed without torch.
     from ...neural.dcpr import DCPR
     from ...neural.dgraph import DGraph
@@ -25,16 +28,17 @@ def compare(run: Run, quick: bool, name: str, source: str, claimed: str, note: s
         return method(n_clusters=None, verbose=False)
 
     counts, repeats = (QUICK_COUNTS, 1) if quick else (COUNTS, REPEATS)
-    train, test = (load(name, split=split) for split in ("train", "test"))
+    data = load(name) if holdout else (load(name, split="train"), load(name, split="test"))
     methods = [quiet(method) for method in (S3C2, DGraph, DCPR, IDEC)]
-    results = run(methods, {name: (train, test)}, counts, repeats, sampler="balanced")
+    results = run(methods, {name: data}, counts, repeats, sampler="balanced", holdout=holdout)
+    sizes = results.groupby("scope")["points"].first()
     curves = mean_curves(results, ["nmi", "ari", "rand"], "held-out", title=f"{name}: the test split")
     return Report(
         title=f"S3C2 and its baselines on {name}",
         source=source,
         protocol=(
             f"Balanced pairs (half must-link), {repeats} draw(s) at each count, the same for every method. "
-            f"Trained on {train.X.shape[0]:,} points and scored on {test.X.shape[0]:,} others. All methods "
+            f"Trained on {sizes['all']:,} points and scored on {sizes['held-out']:,} others. All methods "
             f"have clusterlab's defaults, which are smaller and faster than the published settings. {note}"
         ).strip(),
         claims=[Claim("S3C2 against d-graph, DCPR and IDEC", claimed, _ranking(results))],

@@ -5,4 +5,5 @@ from ._networks import NO_FIGURES, PAPER, compare
 
 
 def reproduce(run: Run, quick: bool) -> Report:
-    return compare(run, quick, "letter", f"{PAPER}.", NO_FIGURES)
+    note = "Each draw holds out a fresh quarter of every letter."
+    return compare(run, quick, "letter", f"{PAPER}.", NO_FIGURES, note, holdout=0.25)
