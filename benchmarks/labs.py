@@ -23,6 +23,11 @@ from .harness import report, report_speedup, seconds
 
 DELAY = 0.15
 DATA = "data = cl.datasets.load('smiley', n_samples={n}, noise=0.04)\n"
+MOONS = """
+import sklearn.datasets, types
+data = types.SimpleNamespace()
+data.X, data.y = sklearn.datasets.make_moons(1000, noise=0.07)
+"""
 BASELINE = """
 import ipywidgets, matplotlib.pyplot as plt, sklearn.cluster, sklearn.metrics
 @ipywidgets.interact(eps=ipywidgets.FloatSlider(0.1, min=0.05, max=0.3, step=0.002))
@@ -43,23 +48,24 @@ STOPWATCH = """() => {
         port1.onmessage = () => done(performance.now());
         port2.postMessage(0);
     }));
+    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
     const until = (condition) => new Promise((done) => {
         const look = () => condition() && (changes.disconnect(), done());
         const changes = new MutationObserver(look);
-        changes.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
-        document.addEventListener("load", look, true);
+        changes.observe(document.body, everything);
+        document.addEventListener("load", look, { capture: true, signal });
         look();
     }).then(painted);
     let start = performance.now();
+    const timing = new AbortController(), { signal } = timing;
     for (const kind of ["keydown", "pointerdown", "pointerup"]) {
-        window.addEventListener(kind, (event) => (start = event.timeStamp), { capture: true, signal: (window.timing ??= new AbortController()).signal });
+        window.addEventListener(kind, (event) => (start = event.timeStamp), { capture: true, signal });
     }
     const before = state();
     window.result = (async () => {
         const first = await until(() => state() && state() !== before);
         const whole = await until(() => !document.querySelector(".cl-player[aria-busy=true]"));
-        window.timing.abort();
-        window.timing = null;
+        timing.abort();
         return [(first - start) / 1000, (whole - start) / 1000];
     })();
 }"""
@@ -158,12 +164,13 @@ def main_labs(notebook):
 
 
 def other_labs(notebook, move):
+    """A move of the slider, a new film's first frame, and that whole film."""
     for call in LABS:
         lab = notebook.show(f"lab = cl.labs.{call}\nlab")
         scrub = nudge(notebook, slider_of(lab), 6)[0]
         notebook.page.evaluate("document.querySelector('.cl-status span').textContent = ''")
         first, whole = timed(notebook, lambda _: notebook.ask("lab.refresh()"), 1)
-        measured = f"move {scrub * 1000:.0f} ms, new film's first frame {first * 1000:.0f} ms, all {whole * 1000:,.0f} ms"
+        measured = f"{scrub * 1000:.0f}, {first * 1000:.0f}, {whole * 1000:.0f} ms"
         limits = [move / 8, move, 5 * move]
         target = ", ".join(f"{limit * 1000:.0f}" for limit in limits) + " ms"
         report(
@@ -206,8 +213,7 @@ def scrubbing(notebook):
 def cold_start(browser, server):
     """Only the server and its kernels are held to one core: on Binder the browser is the visitor's own."""
     times = []
-    blobs = "import sklearn.datasets, types\nX, y = sklearn.datasets.make_moons(1000, noise=0.07)\ndata = types.SimpleNamespace(X=X, y=y)"
-    for code in ["import clusterlab as cl\ncl.labs.dbscan()", blobs + BASELINE]:
+    for code in ["import clusterlab as cl\ncl.labs.dbscan()", MOONS + BASELINE]:
         notebook = Notebook(browser).open(server, server.new_notebook([code]))
         times.append(timed(notebook, lambda _, notebook=notebook: notebook.run_all(), 1)[0])
         notebook.page.close()

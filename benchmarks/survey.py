@@ -1,7 +1,7 @@
-"""Every clusterer through `fit` and `steps`, on 500 and on 5,000 points, beside a peer where one is installed.
+"""Every clusterer through `fit` and `steps`, on 500 and 5,000 points, beside scikit-learn's if it has one.
 
 The points are `make_blobs` with 5 features and 4 centres, on which nothing was tuned. Pair methods get n/2
-uniform pairs and seed methods 20 seeds. All settings are the defaults, so the two sides need not do equal work.
+uniform pairs and seed methods 20 seeds. Settings are the defaults, so the two sides' work may differ.
 """
 
 import inspect

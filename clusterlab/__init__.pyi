@@ -39,6 +39,8 @@ from .constrained.seeded.ssdbscan import SSDBSCAN as SSDBSCAN
 from .constrained.seeded.ssgc import SSGC as SSGC
 from .constraints import Constraints as Constraints
 from .constraints import ContradictionError as ContradictionError
+from .exercises import check as check
+from .exercises import source as source
 from .neural.clunet import CluNet as CluNet
 from .neural.dcpr import DCPR as DCPR
 from .neural.dec import DEC as DEC
@@ -49,5 +51,3 @@ from .neural.perceptrons.mlp import MLP as MLP
 from .neural.perceptrons.perceptron import Perceptron as Perceptron
 from .neural.s3c2 import S3C2 as S3C2
 from .steps import Step as Step
-from .exercises import check as check
-from .exercises import source as source

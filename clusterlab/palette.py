@@ -5,10 +5,12 @@ cycle together, so 70 clusters pass before a marker repeats.
 """
 
 LIGHT = [
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#332288", "#999933", "#882255", "#44aa99",
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+    "#56b4e9", "#332288", "#999933", "#882255", "#44aa99",
 ]  # fmt: skip
 DARK = [
-    "#3d9be0", "#f0ad1d", "#1fc495", "#e08fbd", "#f07a24", "#a5dcff", "#9d8df1", "#d6d65a", "#e0507f", "#7fd6c6",
+    "#3d9be0", "#f0ad1d", "#1fc495", "#e08fbd", "#f07a24",
+    "#a5dcff", "#9d8df1", "#d6d65a", "#e0507f", "#7fd6c6",
 ]  # fmt: skip
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "star"]
 

@@ -18,7 +18,7 @@ def course_notebooks() -> list[Path]:
 
 
 def deliver(notebooks: list[Path], folder: Path) -> list[str]:
-    """Copy what is missing and update what is untouched. Return notes on new versions put beside changed files."""
+    """Copy what is missing and update what is untouched. Return notes on versions put beside the rest."""
     folder.mkdir(parents=True, exist_ok=True)
     delivered, notes = _read_record(folder), []
     for notebook in notebooks:

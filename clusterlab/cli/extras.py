@@ -12,4 +12,4 @@ def needs_extra(name: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         cure = f'pip install ".[{name}]"'
-        raise click.ClickException(f"This needs {error.name}. In the project's folder, run: {cure}") from error
+        raise click.ClickException(f"{error.name} is missing. In the project's folder: {cure}") from error

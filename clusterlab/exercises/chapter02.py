@@ -58,7 +58,7 @@ EXERCISES = {
     "update": Exercise(
         _points_and_labels,
         _means,
-        "X[labels == c] holds the points of cluster c. Average them with axis=0, to keep one number per feature.",
+        "X[labels == c] holds the points of cluster c. Average them with axis=0, feature by feature.",
     ),
     "kmeans": Exercise(
         _whole_runs,
@@ -69,6 +69,6 @@ EXERCISES = {
     "next_center_odds": Exercise(
         _points_and_centers,
         _odds,
-        "Use the squared distance to the nearest centre, and divide by the total so that the odds add up to 1.",
+        "Use the squared distance to the nearest centre, and divide by the total so that they sum to 1.",
     ),
 }

@@ -106,10 +106,9 @@ def _judge(exercise: Exercise, task: str, function: Callable[..., Any], rng: np.
                 "unsolved", f"{task} is not written yet. Fill in the cell above, run it, and check again."
             )
         except Exception as error:
-            line = traceback.extract_tb(error.__traceback__)[1:2]
-            shown = {**case, "error": f"{type(error).__name__}: {error}"} | {
-                "at": place.line for place in line
-            }
+            shown = {**case, "error": f"{type(error).__name__}: {error}"}
+            for place in traceback.extract_tb(error.__traceback__)[1:2]:  # The line of the student's own.
+                shown["at"] = place.line
             return Verdict(
                 "failed", f"{task} stopped with an error on this input:", _table(shown), exercise.hint
             )

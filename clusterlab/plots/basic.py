@@ -21,7 +21,8 @@ def lines(
         go.Scatter(x=at, y=values, name=plain(name), mode=mode, line_dash=DASHES[number % len(DASHES)])
         for number, (name, values) in enumerate(series.items())
     ]
-    return figure(*traces, x=x, y=y or next(iter(series)), **{"showlegend": len(series) > 1} | layout)
+    layout.setdefault("showlegend", len(series) > 1)
+    return figure(*traces, x=x, y=y or next(iter(series)), **layout)
 
 
 def heatmap(

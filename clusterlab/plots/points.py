@@ -98,7 +98,7 @@ def _clusters(
                 customdata=rows,
                 hovertemplate="row %{customdata}: %{x:.3g}, %{y:.3g}",
                 mode="markers" if names is None else "markers+text",
-                text=None if names is None else [plain(names[row]) for row in rows],
+                text=None if names is None else [plain(names[row]) for row in rows.tolist()],
                 textposition="top center",
                 marker={"color": color, "symbol": palette.shape(slot), "size": size, "line": line},
                 name="noise"

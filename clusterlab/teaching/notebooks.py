@@ -19,7 +19,7 @@ def chapter_sources(course: Path) -> list[Path]:
 
 
 def solved_notebook(source: Path) -> NotebookNode:
-    """The chapter with its solutions. Cells get nbgrader's marks from what they hold; a check is one point."""
+    """The chapter with its solutions, and nbgrader's marks on its cells. A check is one point."""
     notebook = jupytext.read(source, fmt="py:percent")
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL, "language_info": {"name": "python"}})
     for number, cell in enumerate(notebook.cells):

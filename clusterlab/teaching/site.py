@@ -43,7 +43,7 @@ def build_site(course: Path, chapters: Iterable[Path], out: Path, repository: st
             fenced("{toctree}", "\n".join([f":caption: {caption}", ":maxdepth: 1", "", *pages]))
             for caption, pages in sections.items()
         ]
-        welcome = "# Learn clustering by moving it\n\nThe sliders on these pages work as they are, with nothing to install."
+        welcome = "# Learn clustering by moving it\n\nThe sliders on these pages work with nothing installed."
         (source / "index.md").write_text("\n\n".join([welcome, *trees]), encoding="utf-8")
 
 

@@ -25,7 +25,7 @@ SETTINGS = {
 
 @contextmanager
 def sphinx_project(out: Path, builder: str, settings: dict[str, Any]) -> Iterator[Path]:
-    """Yield a folder to fill with pages, and then build it into `out`, which must be empty or an earlier build."""
+    """Yield a folder to fill with pages, then build it into `out`: an empty folder or an earlier build."""
     stamp = out / f".clusterlab-{builder}"
     if out.exists() and any(out.iterdir()) and not stamp.exists():
         raise ValueError(

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import clusterlab as cl
+from clusterlab.labs.frame.reruns import GRACE
 from tests.browser.jupyter import Notebook, Page, Server
 
 SLIDERS = {
@@ -108,10 +109,13 @@ def test_lecture_mode_hides_the_score_and_follows_a_clicker(notebook):
 
 def test_running_a_cell_again_frees_its_old_lab(notebook):
     counts = []
-    for _ in range(3):
-        notebook.show("cl.labs.dbscan()")
+    for reruns in (1, 4):
+        for _ in range(reruns):
+            notebook.show("cl.labs.dbscan()")
+        notebook.ask(f"__import__('time').sleep({GRACE})")
+        notebook.page.wait_for_timeout(500)
         counts.append(notebook.ask("len(__import__('ipywidgets').widgets.widget._instances)"))
-    assert len(set(counts)) == 1
+    assert counts[0] == counts[1]
 
 
 @pytest.mark.parametrize("name", SLIDERS)
