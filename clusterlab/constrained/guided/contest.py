@@ -40,7 +40,7 @@ def _cross_validate(views: Views, pairs: Constraints, error: float) -> dict[str,
     if len(pairs) < 2 * N_FOLDS:
         return results
     # Each kind is dealt out in turn, so the folds are alike and one more pair reshuffles nothing.
-    folds = np.where(pairs.must, np.cumsum(pairs.must), -np.cumsum(~pairs.must)) % N_FOLDS
+    folds = np.where(pairs.must, np.cumsum(pairs.must), -np.cumsum(~pairs.must, dtype=int)) % N_FOLDS
     table = {name: np.empty((len(pairs), 2, views.survey.n_clusters)) for name in results}
     unexplained: dict[str, list[bool]] = {name: [] for name in results}
     for fold in range(N_FOLDS):
@@ -49,9 +49,7 @@ def _cross_validate(views: Views, pairs: Constraints, error: float) -> dict[str,
             ends = view.scores(views.survey.features, pairs.pairs.ravel()).reshape(len(pairs), 2, -1)
             table[name][held] = ends[held]
             unexplained[name].extend(~_agrees(ends, pairs)[~held])
-        results = {
-            name: _judge(table[name][seen], pairs[seen], np.mean(unexplained[name])) for name in results
-        }
+            results[name] = _judge(table[name][seen], pairs[seen], float(np.mean(unexplained[name])))
         best = max(result.log_likelihood for result in results.values())
         results = {
             name: result for name, result in results.items() if result.log_likelihood > best - HOPELESS

@@ -61,7 +61,7 @@ class Interview:
     def constraints(self) -> Constraints:
         """The answers other than "don't know", in order."""
         known = [answer for answer in self._answers if answer[2] is not None]
-        return Constraints.from_arrays([(i, j) for i, j, _ in known], [reply for _, _, reply in known])
+        return Constraints.from_arrays([(i, j) for i, j, _ in known], [bool(reply) for *_, reply in known])
 
     @property
     def model(self) -> GuidedClustering:
@@ -77,8 +77,11 @@ class Interview:
         if not np.isin(pairs.pairs, self._model._rows).all():
             _ = self.model  # Takes those rows into the sample.
         rows = self._model._rows
-        inside = np.isin([answer[:2] for answer in self._answers], rows).reshape(-1, 2).all(axis=1)
-        answers = [answer for answer, kept in zip(self._answers, inside, strict=True) if kept]
+        answers = self._answers
+        if self._model._all_rows is not None:  # A "don't know" may lie outside the sample.
+            answers = [
+                answer for answer in answers if answer[2] is not None or np.isin(answer[:2], rows).all()
+            ]
         asked = [(int(rows.searchsorted(i)), int(rows.searchsorted(j))) for i, j, _ in answers]
         situation = Situation(
             self._model._views.survey,

@@ -47,9 +47,8 @@ def by_neighborhoods(situation: Situation, farthest_always: bool) -> Iterator[Pa
     points, k = situation.survey.points, situation.survey.n_clusters
     groups = situation.pairs.groups(len(points))
     apart = {frozenset(ends) for ends in situation.pairs.separated_groups(len(points)).tolist()}
-    mentioned = [row for pair in situation.asked for row in pair[::-1]] or [
-        situation.rng.integers(len(points))
-    ]
+    mentioned = [row for pair in situation.asked for row in pair[::-1]]
+    mentioned = mentioned or [int(situation.rng.integers(len(points)))]
     heads: list[int] = []  # The first member of each neighbourhood.
     for row in mentioned:
         if len(heads) < k and all(frozenset(groups[[row, head]]) in apart for head in heads):
