@@ -33,7 +33,8 @@ def _baskets(rng: Generator) -> Cases:
 def _partitions(rng: Generator) -> Cases:
     yield {"truth": np.array([0, 0, 0, 1, 1, 1]), "labels": np.array([2, 2, 1, 1, 0, 0])}
     for n, k in SIZES:
-        yield {"truth": rng.integers(0, 3, n), "labels": rng.integers(0, k, n)}
+        labels = np.append(np.arange(k), rng.integers(0, k, n - k))  # No cluster is empty.
+        yield {"truth": rng.integers(0, 3, n), "labels": rng.permutation(labels)}
 
 
 def _clusterings(rng: Generator) -> Cases:

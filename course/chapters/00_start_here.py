@@ -40,6 +40,10 @@ Each colour is a cluster, and grey crosses belong to none. The method sees only 
 true groups, so we can mark its work: **NMI** is 1 when the clusters match them and 0 when they say nothing about
 them. The curve shows the NMI for every epsilon.
 
+Every lab has the same buttons. The triangle is **Play**, which runs the main slider from end to end. **True classes**
+shows the true groups until you press it again. **Reset** brings back the opening picture. Where chance plays a part, a
+box named *seed* deals another hand.
+
 **Predict, then drag.**
 
 1. What happens to the face when epsilon is far too large?
@@ -66,7 +70,7 @@ every pair.
 
 **Predict, then drag.**
 
-1. There are 120 points. Will 10 pairs repair the moons? 50? 200?
+1. There are 120 points. Will 12 pairs repair the moons? 48? 240?
    <details><summary>Answer</summary>It takes about as many pairs as points, or more. A pair moves the two points that it names, but their neighbours do not follow.</details>
 2. Set constraints to 0. Click the tip of a moon that has the wrong colour, and then a point in the middle of the same moon. How many points change?
    <details><summary>Answer</summary>Very few. The method obeys your must-link without learning anything from it.</details>
@@ -111,8 +115,9 @@ lab
 
 # %% [markdown]
 r"""
-Four measurements do not fit on a screen, so *view* picks a way to look at them. Whatever a lab shows, Python can
-have: move the slider, then run the next cell again (click it and press Shift+Enter).
+Four measurements do not fit on a screen, so *view* picks a way to look at them: two of the measurements, or two
+*components*, which blend all four. Whatever a lab shows, Python can have: move the slider, then run the next cell
+again (click it and press Shift+Enter).
 """
 
 # %%

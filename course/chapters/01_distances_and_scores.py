@@ -20,10 +20,13 @@ A clustering method never sees penguins. It sees distances, and **you** choose t
 groups, and **you** must judge them. This chapter is about those two decisions, which come before and after every
 method in the course.
 
+Three words first. Each row of a table is a **point**, and each measured column a **feature**. A clustering gives every
+point a **label**, the number of its cluster.
+
 | | |
 |---|---|
 | **You will learn to** | pick a distance for numbers, yes/no answers and categories; scale features; read a contingency table; score a clustering with and without true labels, and say how each score can be fooled |
-| **You need** | chapter 0, and a little NumPy |
+| **You need** | chapter 0, and a little NumPy. We use pandas to hold tables, but no exercise needs it |
 | **Time** | 60 minutes, and 45 for the exercises |
 """
 
@@ -112,9 +115,10 @@ deviations, whatever the unit was.
 
 # %% [markdown]
 r"""
-Here are 333 real penguins of three species, with four measurements each. Mass has a deviation of about 800 g, and
-bill length of 5 mm. We ask k-means for three clusters. Chapter 2 explains it; for now it is a box that groups points
-by Euclidean distance.
+Here are real penguins of three species, with four measurements each. Of 344 birds, `dropna` keeps the 333 with no
+missing entry. Mass has a deviation of about 800 g, and bill length of 5 mm. We ask k-means for three clusters.
+Chapter 2 explains it; for now it is a box that groups points by Euclidean distance. `fit_predict` runs it and returns
+the labels, and `random_state` fixes its random choices, so that you see what we saw.
 """
 
 # %% tags=["slide"]
@@ -132,6 +136,10 @@ cl.plots.panels({title: (view, labels) for title, labels in results.items()})
 r"""
 Mass runs across and bill length up. In raw units the clusters are just light, medium and heavy. Standardised,
 they come close to the species.
+
+We chose two features to draw. Given more than two, the course's pictures show the first two **principal components**:
+the directions, at right angles, in which the points spread most. Think of the widest shadow that the cloud can cast.
+The methods still see every feature, so two clusters can overlap in the shadow and yet be apart.
 
 Standardising is a choice too: it says that all features matter equally. Do not apply it to features that already
 share a meaningful unit, such as kilometres east and north. And no scaling rescues a table full of irrelevant columns.
@@ -215,6 +223,7 @@ Six points have classes A A A B B B and clusters 0 0 1 1 2 2:
 
 # %% [markdown]
 r"""
+Classes and clusters are both **partitions**: each puts every point in exactly one group.
 Every external score is a way to boil this table down to one number. There are three families.
 
 **Count points.** **Purity** credits each cluster with its largest class: (2 + 1 + 2)/6 = 0.83. **Accuracy** is
@@ -224,7 +233,8 @@ stricter. It pairs each class with a different cluster, in the best way: A with 
 only a class, and 8 share neither.
 
 - The **Rand index** is the share of pairs on which classes and clusters agree: (2 + 8)/15 = 0.67.
-- **Pair F1** ignores the pairs that are apart in both: 2·2/(2·2 + 1 + 4) = 0.44.
+- **Pair F1**, or the pair F-measure, ignores the pairs that are apart in both, and counts twice those that are together
+  in both: 2·2/(2·2 + 1 + 4) = 0.44.
 - The **adjusted Rand index**, ARI, allows for luck. With 6 pairs sharing a class and 3 a cluster, shuffled labels
   would have 6·3/15 = 1.2 pairs share both. ARI puts its zero there, and its 1 at the mean of 6 and 3:
   (2 − 1.2)/(4.5 − 1.2) = 0.24. Chance scores 0, and worse than chance is negative.
@@ -263,11 +273,11 @@ cl.labs.scores()
 r"""
 **Predict, then drag.**
 
-1. Shuffle every label. Which scores fall to 0?
+1. Drag to 1, which shuffles every label. Which scores fall to 0?
    <details><summary>Answer</summary>Only NMI and ARI come near it. Accuracy and purity stay above 1/3. Rand stays near 0.56, since most pairs are apart in both partitions by luck. A Rand index of 0.6 can mean nothing at all.</details>
 2. Choose the damage "split", which breaks each class into three. Which scores will not notice?
    <details><summary>Answer</summary>Purity stays at 1 and entropy at 0, since no cluster mixes classes. Never use them to compare different numbers of clusters.</details>
-3. Some methods refuse to place a point, and call it noise. clusterlab scores each noise point as a cluster of its own. Choose "noise" and damage everything. Is NMI 0?
+3. Some methods refuse to place a point, and call it noise, with the label −1. clusterlab scores each noise point as a cluster of its own. Choose "noise" and damage everything. Is NMI 0?
    <details><summary>Answer</summary>No, 0.36: a point's private cluster does reveal its class. NMI favours many clusters, while ARI is 0. Read NMI beside the number of clusters and the share of noise.</details>
 """
 

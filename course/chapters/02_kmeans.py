@@ -68,12 +68,18 @@ r"""
 - **Update** holds the labels still. For a cluster $C$ with $|C|$ points, the slope of
   $\sum_{x \in C} \lVert x - \mu \rVert^2$ with respect to $\mu$ is $-2 \sum_{x \in C} (x - \mu)$. It is zero when
   $\mu = \frac{1}{|C|} \sum_{x \in C} x$. So the mean is the best centre, and gives the method its name.
+  (The SSE is a sum over the features, so you may take this slope for one feature at a time.)
 
 The SSE falls whenever a point moves to a nearer centre, so no set of labels can come round twice. There are only
 so many sets of labels. **The loop must stop.** Nothing says that it stops at the lowest SSE of all: it ends in a
 **local optimum**, a state that neither move can improve.
 
-The loop is called Lloyd's algorithm. scikit-learn and clusterlab call the final SSE `inertia_`.
+The loop is called Lloyd's algorithm.
+
+In Python, `model = cl.KMeans(k).fit(X)` runs it on an array with one row for each point. What it finds is kept under
+names that end in an underscore: `model.labels_`, `model.cluster_centers_`, and the final SSE, `model.inertia_`.
+`model.predict(new_points)` gives new points their nearest centre. The course's other methods are fitted in the same
+way, as are those of the library scikit-learn. `steps(X)` in place of `fit(X)` hands you the moves one by one.
 """
 
 # %% [markdown] tags=["slide"]
@@ -118,7 +124,7 @@ r"""
    <details><summary>Answer</summary>Mostly at the start, when the centres travel far. The last rounds only trade a few points along the borders.</details>
 2. What shape are the borders between the regions, and why?
    <details><summary>Answer</summary>Straight. The places equally far from two centres form the line that cuts the way between them in half, at a right angle.</details>
-3. Go to the last step. Drag centres so that two share the top right blob and one sits midway between the two blobs on the left. Will k-means repair that?
+3. Go to the last step. Drag centres so that two share the top right blob and one sits midway between the two blobs on the left. Will k-means repair that when you press Play?
    <details><summary>Answer</summary>No. One blob stays split and two stay merged, at a far higher SSE. To repair it, a centre would have to cross another's region, and every small step on the way raises the SSE. You have built a local optimum.</details>
 4. Press Reset, go to the last step and raise k. Can the SSE tell you that 4 is right?
    <details><summary>Answer</summary>Not by being lowest: it goes on falling, since more centres are nearer to everyone. NMI peaks at 4, but it needs the true classes.</details>

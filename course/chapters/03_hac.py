@@ -196,8 +196,8 @@ from those to its two parts. For average linkage, with $C$ any third cluster:
 $$D(A \cup B, C) = \frac{n_A \, D(A, C) + n_B \, D(B, C)}{n_A + n_B}$$
 
 Every linkage has such a **Lance-Williams formula**. You can read all five in the library's own code below, where
-`to_a[c]` is $D(A, C)$. The table of distances fills 400 MB at 10,000 points, and clusterlab stops there. Single,
-centroid and Ward linkage can do without the table, and go on to 50,000.
+`to_a[c]` is $D(A, C)$. With each pair stored once, the table of distances fills 400 MB at 10,000 points, and
+clusterlab stops there. Single, centroid and Ward linkage can do without the table, and go on to 50,000.
 """
 
 # %%
@@ -333,7 +333,7 @@ cl.check("03.hac", hac)
 r"""
 ### 5. DIANA's split (hard)
 
-Split `X` once, and return 1 for the points of the splinter group and 0 for the rest. A point's keenness is its mean
+Split `X` once, by DIANA's steps 2 and 3, and return 1 for the points of the splinter group and 0 for the rest. A point's keenness is its mean
 distance to the *other* points that remain, minus its mean distance to the splinter. Move one point at a time, and stop when
 nobody's keenness is above 0, or when only one point remains.
 """

@@ -68,7 +68,7 @@ It includes $p$ itself. $p$ is a **core** point when $N(p)$ holds at least MinPt
 
 # %% [markdown]
 r"""
-Why two notions? Reachability runs one way. You can step from a core point to a border point but not back, so two
+Why the last notion? Reachability runs one way. You can step from a core point to a border point but not back, so two
 border points at opposite ends of a cluster cannot reach each other. They are still connected, through any core
 point between them. A **cluster** is a set of connected points to which nothing more can be added. Noise is what is
 left, and gets the label −1.
@@ -76,7 +76,7 @@ left, and gets the label −1.
 The definition gives the procedure:
 
 1. Take a point that you have not visited. If it is not core, call it noise for now.
-2. If it is core, start a cluster and put its neighbours in a queue.
+2. If it is core, start a cluster and put its neighbours in a queue, a list of points that wait their turn.
 3. Take points from the queue, and add each to the cluster. If one is core, queue its neighbours too.
 4. When the queue is empty, go back to 1.
 """
@@ -97,7 +97,7 @@ Only 2 and 6 are core. Are they in one cluster? Where does 4 go?
 # %% [markdown]
 r"""
 Go from the left. The points 0 and 1 are noise for now. Then 2 starts a cluster, which takes back 0 and 1 and also
-takes 4. But 4 is not core, so the growth stops there and never gets to 6. Later, 6 starts a second cluster.
+takes 4. But 4 is not core, so the growth stops there and never gets to 6. Later, 6 starts a second cluster. In Python, ε is `eps` and MinPts is `min_samples`.
 """
 
 # %%
@@ -136,7 +136,7 @@ r"""
 **Predict, then drag.**
 
 1. What will you see with a very small ε, and with a very large one?
-   <details><summary>Answer</summary>Small: hardly any point is core, so nearly all is noise. Large: everything joins one cluster, and NMI is 0. In between lies a plateau on which the face is right.</details>
+   <details><summary>Answer</summary>Small: hardly any point is core, so nearly all is noise. NMI still reads about 0.35, because each noise point is scored as a cluster of its own (chapter 1). Large: everything joins one cluster, and NMI is 0. In between lies a plateau on which the face is right.</details>
 2. As ε grows, can a cluster ever lose a core point, or split?
    <details><summary>Answer</summary>No. Neighbourhoods only grow, so core points stay core and joined ones stay joined. Clusters are born, grow and merge. Each merge of two large ones is a cliff in the NMI curve.</details>
 3. Raise MinPts. Must ε go up or down to bring the face back? Tick *heat map* to see every setting at once.
@@ -192,7 +192,8 @@ become much alike, which leaves little room between "all noise" and "one cluster
 ## What it costs
 
 Each point needs its neighbours once. Comparing it with all $n$ points makes $n^2$ comparisons in all. With few
-features and a small ε, a search tree cuts that to about $n \log n$.
+features and a small ε, a **search tree** cuts that to about $n \log n$: it files the points in boxes within boxes, and
+skips each box that is too far away.
 
 The lab does not run DBSCAN a hundred times. Prompt 2 showed that clusters only ever merge as ε grows, so one tree
 of merges holds them all, as in chapter 3. `sweep` builds that tree once, in time $n^2$, and cuts it at each ε.
@@ -202,7 +203,8 @@ of merges holds them all, as in chapter 3. `sweep` builds that tree once, in tim
 r"""
 ## Real data: penguins
 
-344 penguins of three species, each with four body measurements. How many crowds are there?
+All 344 penguins, each with four body measurements; the two birds that nobody measured get the median values.
+`standardized()` scales the features as in chapter 1. How many crowds are there?
 """
 
 # %% tags=["more"]
@@ -284,8 +286,8 @@ cl.check("04.core_distances", core_distances)
 r"""
 ### 4. Reachable points (hard)
 
-Return the row numbers of all points reachable from row `i`, with `i` itself, each once and in any order. Keep a
-set of the rows found and a list of those still to visit.
+Return the row numbers of all points reachable from row `i`, with `i` itself, each once and in any order. If `i` is
+not core, that is `i` alone. Keep a set of the rows found and a list of those still to visit.
 """
 
 

@@ -70,9 +70,10 @@ The parent's variance $s^2$ has two parts: the spread inside each child, and the
 r"""
 These formulas are exact. The parent's minimum is the least of the children's, and its maximum the greatest.
 
-The type is *normal*, *uniform*, *exponential* or *none*. A leaf with at least 30 points gets the type that best passes
-a $\chi^2$ test, which compares its histogram with the ideal one. A parent keeps a type only if its children have
-similar means and deviations, and 95% of its points lie in children of that type.
+The type names the shape of the attribute's histogram: *normal* is a bell, *uniform* is flat, *exponential* falls away
+from a peak at the left, and *none* is anything else. A leaf with at least 30 points gets the type that best passes
+a $\chi^2$ test, which compares its histogram with the ideal one. You do not need the details of that test. A parent
+keeps a type only if its children have similar means and deviations, and 95% of its points lie in children of that type.
 
 ### Could this cell qualify?
 
@@ -86,6 +87,9 @@ tell the true share, but it gives a ceiling $u$ on it:
 | the type is known | Each house is above $a$ with a known chance, like the toss of a bent coin. $u$ is the top of the range in which the share falls with the chosen **confidence**. |
 | the type is none, and $m < a$ | $u = \dfrac{s^2}{s^2 + (a - m)^2}$. This is **Cantelli's inequality**, and it holds for any data. |
 | the type is none, and $m \ge a$ | $u = 1$ |
+
+Why should a mean and a deviation limit the share? Houses far above the mean add a lot to $s^2$, so a small $s$ leaves
+room for few of them. At $a = m + 2s$ the ceiling is 1/5.
 
 A qualifying leaf of area $S$ holds at least $c \, S$ houses, and at least $\beta \, c \, S$ dear ones. So we prune any
 cell with $n < c \, S$ or $u \, n < \beta \, c \, S$. It could not hide even one such leaf. A leaf itself must also
@@ -149,7 +153,8 @@ model.query(question)
 # %% [markdown]
 r"""
 After `select` comes `region`, or any of `range`, `mean`, `min`, `max` and `count` of an attribute, taken over all the
-regions found. The conditions are joined by `and`. You can type `inf` for ∞.
+regions found. The conditions are joined by `and`. You can type `inf` for ∞, and any name after `from`. In the range
+of an attribute, a round bracket leaves the end value out and a square one takes it in.
 
 | Condition | Meaning |
 |---|---|
@@ -178,7 +183,7 @@ r"""
    <details><summary>Answer</summary>No, nothing is pruned before level 4. A large cell holds thousands of houses, and needs only 18 dear ones to be able to hide a qualifying leaf.</details>
 2. Go to the last step. Add `and area (2, inf)` to the query and press Run. What changes?
    <details><summary>Answer</summary>The hamlet in the north-west goes, since it covers only 1 km². Just as many cells are examined: area can be tested only when the regions are complete.</details>
-3. Choose the preset "a close call". Will a confidence of 0.999 give more leaves, or fewer?
+3. Choose the preset "a close call". In the query, change the confidence to 0.999. Will Run give more leaves, or fewer?
    <details><summary>Answer</summary>More. It is the confidence that no good leaf was thrown away, so more doubtful ones stay. Tick "verify shares" to count the real prices in the kept leaves: about half of them go.</details>
 4. Press Reset and lower the levels to 3. What happens to the ring round the lake?
    <details><summary>Answer</summary>Leaves are now 4 km wide, and average the ring with the lake and the fields. At best, one square is left of the three regions.</details>

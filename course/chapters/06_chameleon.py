@@ -138,7 +138,8 @@ Between them, $E_{AB} = 1 + 1 = 2$ and $S_{AB} = 1$. So RI = 2 / 3 and RC = 1 / 
 # %% [markdown]
 r"""
 Work out RI and RC for $B$ and $C$ on paper. Which pair wins with $\alpha = 0$, and which with $\alpha = 2$? Then run
-the cell to compare.
+the cell to compare. It writes the graph as a table `W` of weights, with 0 for no edge. A *sparse* array is such a table
+with only the edges stored.
 """
 
 # %%
@@ -235,7 +236,7 @@ for name, rival in rivals.items():
 # %% [markdown]
 r"""
 The ways of writing one digit form a long, bent cloud, as the slant and the stroke change little by little. A graph
-can follow that, where k-means cannot. Single link follows it too, but chains nearly everything into one cluster.
+can follow that, where k-means cannot. Single linkage follows it too, but chains nearly everything into one cluster.
 
 The number over each picture is the cluster's size. Every digit has about 180 examples, so you can see where
 Chameleon has joined two digits, or split off an unusual way of writing one. The first cluster mixes 1 with 8, and
@@ -342,7 +343,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 7 finds the weak places of a graph with eigenvectors.
+Next, chapter 7 finds the weak places of a graph with eigenvectors. The core track goes on at chapter 9.
 
 ## References
 

@@ -57,7 +57,7 @@ r"""
 
 ### The cost of a cut
 
-Points $x_i$ and $x_j$ are joined with the weight $w_{ij} = \exp(-\lVert x_i - x_j \rVert^2 / 2\sigma^2)$, and
+Points $x_i$ and $x_j$ are joined with the weight $w_{ij} = \exp(-\lVert x_i - x_j \rVert^2 / (2\sigma^2))$, and
 $w_{ii} = 0$. The scale $\sigma$ says how fast likeness fades. A point's **degree** is $g_i = \sum_j w_{ij}$, and the
 **volume** of a set is the sum of its degrees. Split the points into $A$ and $B$:
 
@@ -115,6 +115,13 @@ r"""
 | Cut the cheapest part again, until there are $k$ | Run k-means on the rows |
 """
 
+# %% [markdown]
+r"""
+Why should those rows form clusters? Take $k$ separate pieces. By fact 3, each of the first $k$ eigenvectors has one
+value of $y$ for a whole piece. So the rows of one piece differ only by the factor $\sqrt{g_i}$, and scaling to length 1
+removes that. Each piece lands on a single spot. Weak edges between the pieces only blur the spots.
+"""
+
 # %% [markdown] tags=["slide"]
 r"""
 ## By hand
@@ -135,7 +142,8 @@ Cutting off point 0 severs two edges and leaves the volumes 2 and 12: Ncut = 2/2
 # %% [markdown]
 r"""
 Work out the Ncut of cutting the bridge. Which points must have equal $y$, by symmetry? Then run the cell. Is
-$\lambda_2$ below your Ncut, as fact 2 promises?
+$\lambda_2$ below your Ncut, as fact 2 promises? `np.linalg.eigh` finds the eigenvalues and eigenvectors, and
+`affinity="precomputed"` tells clusterlab that we are giving it weights, not points.
 """
 
 # %%
@@ -170,7 +178,7 @@ nearest neighbours get an edge at all. Here there are 100 of them, so that σ do
 2. Lower σ to the end. No edge crosses between the rings there, so is the answer perfect?
    <details><summary>Answer</summary>No. Chance gaps within a ring are now as good as infinite too. Many eigenvalues are nearly 0, and the method has no reason to prefer the gap that you care about.</details>
 3. Set the neighbours to 10 and drag σ again. Will it matter more, or less?
-   <details><summary>Answer</summary>Far less. No point lists one in the other ring, so the graph is in two pieces whatever the weights. A sparse graph is both cheaper and more forgiving.</details>
+   <details><summary>Answer</summary>Far less. No point lists one in the other ring, so the graph is in two pieces whatever the weights. A sparse graph, one with few edges, is both cheaper and more forgiving.</details>
 4. Press Reset, choose `blobs` and set σ to about 0.5. Could you tell k from the eigenvalues alone?
    <details><summary>Answer</summary>Yes. Four are small and the fifth is many times larger. The eigengap comes after k = 4.</details>
 
@@ -205,7 +213,7 @@ The full graph holds $n^2$ weights, and finding all its eigenvectors takes time 
 alone would fill 20 GB. With 10 neighbours each there are under a million, and only the first few eigenvectors are
 needed, so the same points fit easily on a laptop.
 
-The sweep is cheap too, because moving the threshold past a point changes only that point's edges:
+Trying every threshold is cheap too, because moving it past a point changes only that point's edges:
 """
 
 # %%

@@ -99,11 +99,20 @@ $$p(x) = \sum_{c=1}^{k} w_c \, N_c(x) \qquad\qquad N_c(x) = \frac{1}{\sqrt{2\pi}
 We look for the weights, means and variances with the highest **log-likelihood**, $\ell = \sum_i \ln p(x_i)$.
 """
 
+# %% [markdown]
+r"""
+A normal distribution is also called a **Gaussian**, and its density $N_c$ is the bell curve: high where points are
+likely to fall. The product of all the $p(x_i)$ says how likely the model was to make just these points, and the
+logarithm turns that product into a sum. If we knew which cluster had made each point, fitting the bells would be easy.
+If we knew the bells, we could work out which had made each point. So once more we take turns.
+"""
+
 # %% [markdown] tags=["slide"]
 r"""
 ### Expectation-maximisation (EM)
 
-**E step.** By Bayes' rule, the probability that cluster $c$ made $x_i$ is its **responsibility**
+**E step.** Of the density at $x_i$, cluster $c$ supplies $w_c \, N_c(x_i)$. Its share is the probability that it made the
+point (this is **Bayes' rule**), and is called its **responsibility**
 
 $$r_{ic} = \frac{w_c \, N_c(x_i)}{p(x_i)}$$
 
@@ -115,9 +124,10 @@ $$w_c = \frac{n_c}{n} \qquad \mu_c = \frac{1}{n_c} \sum_i r_{ic} \, x_i \qquad \
 # %% [markdown]
 r"""
 No round of EM lowers $\ell$, though it may end in a local optimum. With $d$ features the variance becomes a $d$ by $d$
-**covariance matrix**, the weighted mean of $(x_i - \mu_c)(x_i - \mu_c)^\top$. It describes an ellipse, so each cluster
-learns its own size, shape and tilt. To save numbers you can keep the ellipses along the axes (`"diag"`), or make
-them all alike (`"tied"`).
+**covariance matrix**. Its entry for two features is the weighted mean of the product of their gaps from $\mu_c$. So the
+diagonal holds the variances, and the rest says which features rise together. It describes an ellipse, so each cluster
+learns its own size, shape and tilt (`"full"`). To save numbers you can keep the ellipses along the axes (`"diag"`), or
+make them all alike (`"tied"`).
 
 **By hand.** Take equal weights, the means 0 and 4, and $\sigma$ = 1 and 2. At the point 2, leaving out the factors that
 both share, the densities are $e^{-2}/1 = 0.135$ and $e^{-1/2}/2 = 0.303$. So the responsibilities are 0.31 and 0.69:
@@ -150,7 +160,7 @@ r"""
 2. Stay on the last step and make the covariance `tied`. What is lost?
    <details><summary>Answer</summary>All three ellipses must be the same size, so the borders are straight again and the clusters come out wrong.</details>
 3. Go back to `full`, choose `stripes` and try several seeds. Does EM always find them?
-   <details><summary>Answer</summary>No. The lab starts from random points, and some runs end with ellipses that lie across the stripes, at a worse likelihood. Outside the lab, <code>cl.GaussianMixture</code> starts by merging many small cells, which avoids that here.</details>
+   <details><summary>Answer</summary>No. The lab starts from random points, and most runs end with ellipses that lie across the stripes, at a worse likelihood. The seeds 5 and 7 succeed. Outside the lab, <code>cl.GaussianMixture</code> starts by merging many small cells, which avoids that here.</details>
 4. Drag k to its far end, `mdl`, and press Play. Which of the two curves has a dip?
    <details><summary>Answer</summary>The description length, at 3. The misfit, −ℓ, goes on creeping down as Gaussians are added, but by less than they cost.</details>
 """
@@ -175,6 +185,15 @@ A peak above 0.5 of the first is accepted, and one below 0.15 ends the search. O
 is far enough from the centres so far. The centres make a good start for k-means or fuzzy c-means.
 """
 
+# %% [markdown]
+r"""
+**By hand.** Take the points 0, 0.25 and 1, and $r = 0.5$. Each counts 1 for itself. The first two add $e^{-1} = 0.37$ to
+each other, and next to nothing to the third. So the potentials are 1.37, 1.37 and 1, and 0.25 wins by a hair. Which
+point is the second centre?
+
+<details><summary>Answer</summary>The point 1. Subtracting takes 1.37 · 0.64 = 0.88 from the point 0, which leaves 0.49. The point 1 loses only 0.03.</details>
+"""
+
 # %% tags=["slide"]
 cl.labs.subtractive()
 
@@ -193,7 +212,7 @@ r"""
 ## Median K-flats
 
 Some clusters gather around a line or a plane, a **flat**, instead of a point. Photographs of one face under changing
-light do. Scale each point to length 1, and let $v_c$ be the direction of line $c$ through the origin, also of length 1.
+light do so. Scale each point to length 1, and let $v_c$ be the direction of line $c$ through the origin, also of length 1.
 By Pythagoras, the distance from $x_i$ to that line is $\sqrt{1 - (v_c \cdot x_i)^2}$. The method lowers the **energy**
 
 $$E = \sum_{i=1}^{n} \min_c \sqrt{1 - (v_c \cdot x_i)^2}$$
@@ -205,6 +224,9 @@ Again and again it draws one point, and tilts the nearest line a little towards 
 r"""
 The distances are not squared, so a far point pulls no harder than a near one. That is what makes a median resist
 outliers where a mean does not, and it gives the method its name. For planes, pass `n_dims=2`.
+
+**By hand.** The point (3, 4) scales to (0.6, 0.8). It is 0.8 from the line along (1, 0) and 0.6 from the line along
+(0, 1), so it joins the second and adds 0.6 to the energy. The point (−3, −4) does just the same.
 """
 
 # %% tags=["slide"]
@@ -244,7 +266,7 @@ r"""
 - **Subtractive clustering** likewise covers a long cluster with several round hills.
 
 A Gaussian can also shrink onto a single point, which sends its density, and so $\ell$, to infinity. clusterlab adds a
-tiny floor to every variance. Distrust a component that holds only a few points.
+tiny floor to every variance. Distrust a Gaussian that holds only a few points.
 
 ## What they cost
 

@@ -7,14 +7,15 @@ r"""
 
 # %% [markdown]
 r"""
-A point whose class you know is a **seed**. Thirty are too few to train a classifier well, but the other points are
-not useless: they show where the crowds lie, and a label can travel through a crowd. This chapter has three ways
-for it to travel. We return to the digits when you have seen them all.
+A point whose class you know is a **seed**. You could give each digit the name of its nearest seed, but thirty are too
+few for that to work well. The other points can help: they show where the crowds lie, and a label can travel through a
+crowd. This chapter has three ways for it to travel. We return to the digits when you have seen them all.
+Methods that are told a part of the answer are called **semi-supervised**, which is the SS in two of the names.
 
 | | |
 |---|---|
 | **You will learn to** | say what a seed tells you that a pair does not; run seeded k-means and SSDBSCAN by hand; explain how SSGC cuts its graph; foresee what a missing class or a wrong seed does to each |
-| **You need** | chapter 2 (k-means), chapter 4 (core points and ε) and chapter 9 (must-links and cannot-links) |
+| **You need** | chapter 2 (k-means), chapter 4 (core distances and ε), chapter 6 (neighbour graphs) and chapter 9 (must-links and cannot-links) |
 | **Time** | 50 minutes, and 40 for the exercises |
 """
 
@@ -45,7 +46,8 @@ r"""
 On the left, the grey crosses are the points of unknown class. In the middle, k-means starts from the seeds, and then
 draws its usual straight borders. On the right, each label flows along its own curve and stops at the gaps.
 
-`seeds` has one entry for each point: its class, counted from 0, or −1 where that is unknown.
+`seeds` has one entry for each point: its class, counted from 0, or −1 where that is unknown. `sample_seeds` reveals
+some true classes at random, and `balanced=True` takes equally many from each.
 """
 
 # %% [markdown] tags=["slide"]
@@ -56,7 +58,7 @@ r"""
 |---|---|---|
 | The question | "Which class is this?" | "Do these two belong together?" |
 | You must know | the classes, beforehand | only how to compare |
-| $m$ answers give | $m(m-1)/2$ pairs | $m$ pairs, and what they entail |
+| $a$ answers give | $a(a-1)/2$ pairs | $a$ pairs, and what they entail |
 | The clusters come out | with names | without names |
 """
 
@@ -103,14 +105,14 @@ A seed $p$ claims every point $x$ with $b(p, x) < b(p, q)$ for all seeds $q$ of 
 
 # %% [markdown]
 r"""
-Here $\mathrm{core}(p)$ is the least ε at which $p$ is a core point: the distance to its MinPts-th nearest point,
-counting itself. So $r(p, q)$ is the least ε at which DBSCAN can step from $p$ straight to $q$. A path is as hard as
-its longest step, and the **bottleneck** $b(p, q)$ belongs to the easiest path. Think of crossing a river on stones:
-what matters is the widest jump, not the length of the way.
+Here $\mathrm{core}(p)$ is chapter 4's core distance, the least ε at which $p$ is a core point. So $r(p, q)$ is the least ε
+at which DBSCAN can step from $p$ straight to $q$. A path is as hard as its longest step, and the **bottleneck** $b(p, q)$
+belongs to the easiest path. Think of crossing a river on stones: what matters is the widest jump, not the length of the way.
 
-The easiest path between any two points runs along the minimum spanning tree under $r$, so one tree serves all the
-seeds. Points that no seed claims take the label that first reaches them along the tree. With `keep_noise=True` they
-stay noise.
+There is no need to try every path. Go through the steps from the smallest $r$ up, and keep each one that joins two
+pieces that are not yet connected, just as single linkage does. The $n - 1$ steps that you keep form the **minimum
+spanning tree**. The easiest path between any two points runs along it, so one tree serves all the seeds. Points that no
+seed claims take the label that first reaches them along the tree. With `keep_noise=True` they stay noise.
 """
 
 # %% [markdown] tags=["slide"]
@@ -157,17 +159,17 @@ cl.plots.scatter(mixed.X, model.labels_)
 
 # %% [markdown] tags=["slide"]
 r"""
-## SSGC: cut the weak edges
+## SSGC: cut the weak edges of a graph
 
-1. **Join** $x_i$ and $x_j$ if each is among the other's κ nearest neighbours.
-2. **Weigh** the edge by the neighbours that they share: $\omega_{ij} = |N_i \cap N_j|$.
-3. **Cut** the edges with $\omega_{ij} < \theta$. Raise θ from 0 until no piece holds seeds of two classes.
+1. **Join** $x_i$ and $x_j$ if each is among the other's $m$ nearest neighbours.
+2. **Weigh** the edge by the neighbours that they share: $w_{ij} = |N_i \cap N_j|$.
+3. **Cut** the edges with $w_{ij} < \theta$. Raise θ from 0 until no piece holds seeds of two classes.
 4. **Spread** the seeds' labels through their pieces, then along the cut edges, heaviest first.
 """
 
 # %% [markdown]
 r"""
-$N_i$ is the set of the κ nearest neighbours of $x_i$; κ is 15 by default. Two points deep inside one cluster have
+$N_i$ is the set of the $m$ nearest neighbours of $x_i$; $m$ is 15 by default. Two points deep inside one cluster have
 nearly the same neighbours. Two that face each other across a thin bridge do not, so bridges are cut first. The
 weight is a count, not a distance, and so means the same in a dense cluster as in a sparse one. A point that no edge
 leads to is noise.
@@ -193,7 +195,7 @@ which chooses the sample.
 
 1. Drag the slider to 30 seeds. Which method gains more from them, SSDBSCAN or seeded k-means?
    <details><summary>Answer</summary>SSDBSCAN, which comes close to the true stripes. Seeded k-means uses the seeds only to start, and then drifts off to borders that cut across the stripes, where the SSE is lower.</details>
-2. Go back to 3 seeds with SSDBSCAN. Press True classes to find a stretch that has the wrong colour. Where would one more seed do the most good? Plant it.
+2. Go back to 3 seeds with SSDBSCAN. Switch True classes on and off to find a stretch that has the wrong colour. Where would one more seed do the most good? Plant it.
    <details><summary>Answer</summary>In the middle of that stretch. It was nearer, by bottleneck, to another stripe's seed than to its own. A seed in a stretch that is right already seldom changes anything.</details>
 3. Choose the data `smiley` and 3 seeds, one fewer than there are classes. What becomes of the class with no seed?
    <details><summary>Answer</summary>SSDBSCAN hands it to a neighbour. Plant a seed in it and it appears.</details>
@@ -285,7 +287,7 @@ table.assign(mean=table.mean(axis=1)).round(2)
 
 # %% [markdown]
 r"""
-"Nearest seed" is a classifier that ignores the unlabelled points. On average SSDBSCAN and SSGC do better with the same
+"Nearest seed" is the opening idea, and ignores the unlabelled points. On average SSDBSCAN and SSGC do better with the same
 thirty answers, because a slanted 7 is joined to an upright one by a chain of sevens in between. Much depends on which
 thirty you read. We leave the seeds out of the score, since a method that copies them would get those for free.
 
@@ -360,7 +362,7 @@ cl.check("10.pinned_kmeans", pinned_kmeans)
 r"""
 ### 4. Shared neighbours (medium)
 
-Return SSGC's weight $\omega_{ij}$: how many points are among the `count` nearest neighbours of both row `i` and
+Return SSGC's weight $w_{ij}$: how many points are among the `count` nearest neighbours of both row `i` and
 row `j`. A point is not its own neighbour. `np.argsort` gives the positions that would sort an array.
 """
 

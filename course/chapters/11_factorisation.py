@@ -15,7 +15,7 @@ then check a published claim about the result.
 | | |
 |---|---|
 | **You will learn to** | read X ≈ HWᵀ as parts and codes; do a multiplicative update by hand; add fuzzy clusters and pairs to the objective; compare methods over repeated draws, and see through a flattering score |
-| **You need** | the product of two matrices; chapter 8 (fuzzy c-means) and chapter 9 (pairs). Chapter 7 (spectral clustering) helps for one baseline |
+| **You need** | the product of two matrices; chapter 8 (fuzzy c-means) and chapter 9 (pairs). Chapter 7 (spectral clustering) helps for one rival method |
 | **Time** | 60 minutes, and 45 for the exercises |
 """
 
@@ -41,7 +41,7 @@ cl.plots.images(nmf.components_.reshape(-1, 8, 8), columns=8)
 r"""
 Nobody told the method about pen strokes. Since parts can only be added, a part that held a whole 8 would be of no
 use for a 3: the spare ink could not be removed. So each part shrinks to a stroke that many digits share, and most of
-it is blank. Principal components may be subtracted as well as added, and each of them covers the whole picture.
+it is blank. The principal components of chapter 1 may be subtracted as well as added, and each of them covers the whole picture.
 """
 
 # %% tags=["slide"]
@@ -76,10 +76,10 @@ r"""
 $\lVert \cdot \rVert^2$ is the sum of the squares of all entries, and $^\top$ swaps rows with columns. The sign
 $\odot$ and the fraction bar work entry by entry.
 
-Where do the updates come from? The slope of the error with respect to $H$ is $2\,(HW^\top W - XW)$. So $XW$ pushes an
-entry up, and $HW^\top W$ pushes it down. Multiply the entry by *up over down*, and it moves the right way, stays put
-when the two balance, and can never turn negative. There is no step size to choose. Lee and Seung proved that neither
-update can raise the error. As with k-means, the end depends on the start.
+Where do the updates come from? The error has a slope with respect to each entry of $H$, and the table of those slopes
+is $2\,(HW^\top W - XW)$. So $XW$ pushes an entry up, and $HW^\top W$ pushes it down. Multiply the entry by *up over
+down*, and it moves the right way, stays put when the two balance, and can never turn negative. There is no step size to
+choose. Lee and Seung proved that neither update can raise the error. As with k-means, the end depends on the start.
 
 In fact k-means is a factorisation too. Allow each code only a single 1 among zeros: then the parts are the centres,
 and the error is the SSE.
@@ -120,23 +120,23 @@ r"""
 
 Take as many parts as clusters, and ask for three things at once.
 
-$$J = \underbrace{\sum_{i,c} u_{ic}^{\,f}\, \lVert h_i - v_c \rVert^2}_{\text{codes form clusters}}
+$$J = \underbrace{\sum_{i,c} u_{ic}^{\,f}\, \lVert h_i - \mu_c \rVert^2}_{\text{codes form clusters}}
 \;+\; \lambda \Bigl( \underbrace{\lVert X - HW^\top \rVert^2}_{\text{codes rebuild the points}}
 \;+\; \underbrace{2\alpha^2 \sum_{\text{must}} (h_i \cdot h_j - 1)^2 + 2\beta^2 \sum_{\text{cannot}} (h_i \cdot h_j)^2}_{\text{codes respect the pairs}} \Bigr)$$
 """
 
 # %% [markdown]
 r"""
-- **The first term** is fuzzy c-means, run on the codes. $v_c$ is the centre of cluster $c$, $u_{ic}$ the membership of
+- **The first term** is fuzzy c-means, run on the codes. $\mu_c$ is the centre of cluster $c$, $u_{ic}$ the membership of
   point $i$ in it, and $f$ the fuzzifier. We could factorise first and cluster afterwards, but by then the
   factorisation may have thrown away what told the clusters apart. The weight $\lambda$ sets the balance.
 - **The last term** sums over the pairs $(i, j)$. The dot product $h_i \cdot h_j$ measures how far two codes use the same
   parts. A must-link draws it to 1, with weight $\alpha$. A cannot-link draws it to 0, with weight $\beta$, and since no
   entry is negative, that means *no part in common*. The 2 is there because $(i, j)$ and $(j, i)$ both count.
 
-Each round updates $v$ and $u$ as in chapter 8, $W$ as above, and $H$ by up over down, with the new forces added. A point
+Each round updates $\mu$ and $u$ as in chapter 8, $W$ as above, and $H$ by up over down, with the new forces added. A point
 joins the cluster of its largest membership. This is `cl.FCMNMF`. Without the first term it is `cl.ConstrainedNMF`, in
-which a point joins its largest part.
+which a point joins its largest part. The lab calls that one NMF, and with no pairs it is the plain NMF that found our stamps.
 
 Both accept any table. They scale each column to run from 0 to 1, and add its mirror image $1 - x$ as a further column.
 Otherwise a cluster known by its *low* values would have nothing to be built from.
@@ -209,7 +209,7 @@ limits it to some thousands of points. CCSR pays mostly for its eigenvectors.
 r"""
 ## Real data: checking a claim
 
-Tao, Yu and Wang report that FCM-NMF with random pairs reaches an accuracy of **0.931** on 178 wines of three cultivars,
+Tao, Yu and Wang report that FCM-NMF with random pairs reaches an accuracy of **0.931** on chapter 9's 178 wines,
 and **0.9586** on wdbc, 569 breast tumours that are benign or malignant.
 
 One draw of pairs proves little. `cl.experiments.run` repeats every method on every data set and pair count.
@@ -228,8 +228,7 @@ cl.plots.mean_curves(results, ["accuracy", "nmi", "pair_f1"])
 # %% [markdown]
 r"""
 Each line is a mean, and its band the range in which the mean of many more draws probably lies. Three draws make wide
-bands; the authors used twenty. The F-measure, on the right, is the harmonic mean of precision and recall over the pairs
-of points that are put together.
+bands; the authors used twenty. The F-measure, on the right, is the pair F1 of chapter 1.
 
 With 500 pairs FCM-NMF passes both published figures, and every method does better than with none. But where two bands
 overlap, this experiment gives no firm ranking. Before celebrating, ask what those pairs gave away.

@@ -66,6 +66,15 @@ def test_the_mixture_lab(seed):
     lab.close()
 
 
+def test_the_seeds_that_find_the_stripes_in_the_lab():
+    assert [seed for seed in range(8) if last_score(cl.labs.mixture("stripes", seed=seed)) > 0.9] == [5, 7]
+
+
+def test_subtractive_clustering_by_hand():
+    model = cl.SubtractiveClustering(radius=0.5).fit([[0], [0.25], [1]])
+    assert model.cluster_centers_[:2].ravel().tolist() == [0.25, 1]
+
+
 def test_random_starts_can_miss_the_stripes():
     data = cl.datasets.load("stripes")
     runs = [cl.GaussianMixture(3, init="random", random_state=seed).fit(data.X) for seed in range(8)]
