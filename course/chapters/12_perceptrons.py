@@ -17,7 +17,7 @@ use the same machine to cluster.
 | | |
 |---|---|
 | **You will learn to** | train a perceptron by hand; say why it cannot learn XOR and why a hidden layer can; choose an activation and a loss; carry out backpropagation |
-| **You need** | dot products, and the chain rule for derivatives. No earlier chapter |
+| **You need** | dot products, the product of two matrices, and the chain rule for derivatives. No earlier chapter |
 | **Time** | 75 minutes, and 50 for the exercises |
 """
 
@@ -203,6 +203,7 @@ A **loss** $L$ says in one number how wrong the network is, averaged over the po
 
 # %% [markdown]
 r"""
+Here, as in NumPy, $\log$ is the natural logarithm.
 For a class, $t$ is **one-hot**: 1 for the true class and 0 for the rest. Cross-entropy is then minus the logarithm of the
 probability given to the truth, which statisticians call the negative log-likelihood. The logistic loss is the same thing for a
 yes-or-no question. The Kullback-Leibler (**KL**) divergence is cross-entropy less a constant, chosen so that it is 0
@@ -241,6 +242,10 @@ Here $\odot$ multiplies entry by entry. With softmax and cross-entropy, the last
 
 # %% [markdown]
 r"""
+The sign $\partial L / \partial w$ means the slope of $L$ when $w$ changes and all else is held still. For a whole matrix
+it is the table of those slopes, and all of them together are the **gradient**. $W^\top$ is $W$ with rows and columns
+swapped, `W.T` in NumPy.
+
 In words: blame flows back along the same weights that carried the signal forward, and a weight's slope is the signal
 that entered it times the blame at its far end.
 

@@ -69,7 +69,8 @@ $$p_{ij} = \frac{q_{ij}^2 / f_j}{\sum_l q_{il}^2 / f_l} \qquad L = \sum_i \sum_j
 # %% [markdown]
 r"""
 The sums over $l$ run through all $k$ clusters. Squaring favours the cluster that is already ahead, and dividing by $f_j$ keeps a big
-cluster from swallowing the rest. The loss $L$ is the KL divergence. We hold $p$ still for some steps of gradient descent, and then renew it.
+cluster from swallowing the rest. The loss $L$ is the KL divergence. Mind the letters, which are DEC's own: $q$ is the
+output and $p$ the target, where chapter 12 had $p$ and $t$. We hold $p$ still for some steps of gradient descent, and then renew it.
 The slope by one code is
 
 $$\frac{\partial L}{\partial z_i} = 2 \sum_j \kappa_{ij}\, (p_{ij} - q_{ij})\, (z_i - \mu_j)$$
@@ -189,7 +190,7 @@ r"""
 - **DEC sharpens its start, right or wrong.** k-means cuts the moons badly, and DEC only grows surer of that cut. A high $q$ is no evidence.
 - **A wrong hint is obeyed too,** and takes its kin along. That is what Undo is for.
 - **Kin are what the encoder finds similar.** Two short texts on one topic may share few words, and then a hint moves little but itself.
-  Reduce such data first, for instance with `TruncatedSVD`.
+  Reduce such data to its first principal components (chapter 1); for texts, scikit-learn's `TruncatedSVD` does much the same.
 
 With the decoder gone, nothing stops DEC from crushing real differences between points. **IDEC** keeps the decoder and its loss. `cl.IDEC`
 also takes pairs, and is one of the baselines of chapter 14.
@@ -218,7 +219,8 @@ Nobody can look through 60,000 points for mistakes. So let the program ask: "do 
 r"""
 Random pairs waste patience. With $k$ equal clusters only one in $k$ is a must-link, and most answers are ones that the model would have guessed.
 
-**Explore-Consolidate** and **MinMax** keep a **neighbourhood** for each cluster, a set of points known to belong together. To **place** a point, they
+The middle two, **Explore-Consolidate** and **MinMax**, keep a **neighbourhood** for each cluster, a set of points known to
+belong together (chapter 9's group, not chapter 4's circle). To **place** a point, they
 compare it with one member of each neighbourhood, nearest first, until the answer is yes. That takes at most $k - 1$ questions once all $k$ are known, and
 settles its relation to every placed point. But they choose by distance alone, and the farthest point is often just an outlier.
 

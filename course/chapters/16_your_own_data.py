@@ -111,7 +111,7 @@ Let $p_{ic}$ be the probability that row $i$ is in cluster $c$, of $k$ clusters.
 
 $$s = \sum_{c=1}^{k} p_{ic}\, p_{jc}$$
 
-People slip. If a share $\varepsilon$ of all answers is wrong, then
+People slip. If a share $\varepsilon$ of all answers is wrong (this is not DBSCAN's radius), then
 
 $$P(\text{yes}) = (1 - \varepsilon)\, s + \varepsilon\, (1 - s), \qquad P(\text{no}) = 1 - P(\text{yes})$$
 """
@@ -125,7 +125,8 @@ formula does three jobs.
 is never below $\varepsilon$, one slip cannot ruin a good view. The $\varepsilon$ that scores best is `error_rate_`.
 
 **It moves rows.** Suppose that row $i$ is in cluster $c$. Then the two are together exactly when $j$ is in $c$ too, so
-$s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Bayes' rule gives the new belief:
+$s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Weigh each old belief by how well it explains the
+answer, and scale the results to add up to 1. That is Bayes' rule:
 
 $$p'_{ic} = \frac{p_{ic}\, L_c}{\sum_{m=1}^{k} p_{im}\, L_m}$$
 
