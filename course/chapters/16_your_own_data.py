@@ -185,7 +185,8 @@ Click in the lab once before you use the keys. Each answer is saved as you give 
    <details><summary>Answer</summary>The three answers cannot all be true, and the workbench lists them. GuidedClustering goes on and breaks at least one. Choose the method COPKMeans, and it refuses until you remove one.</details>
 
 The lab hands its state back to Python as `bench.labels`, `bench.constraints` and `bench.model`. A cluster is of
-use only once you can say what it is, so read its description and give it a name:
+use only once you can say what it is, so read its description and give it a name. A description may cite any
+column of the table, such as the island, whether or not the method saw it.
 """
 
 # %%
