@@ -23,7 +23,7 @@ WORK_LIMIT = 6 * 10**7  # Attempts times the arithmetic in one sweep.
 
 def affordable_attempts(groups: SuperInstances, n_clusters: int) -> int:
     """More clusters have more local optima, and more data makes each attempt dearer."""
-    sweep = len(groups) * max(n_clusters, 8) * (groups.X.shape[1] + 2) + 8 * len(groups.links.pairs)
+    sweep = len(groups) * max(n_clusters, 8) * (groups.X.shape[1] + 2) + 32 * len(groups.links.pairs)
     return min(20 + 4 * n_clusters, WORK_LIMIT // sweep)
 
 

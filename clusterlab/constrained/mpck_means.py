@@ -28,6 +28,7 @@ from .table_rule import TableRule
 # No direction counts as narrower than this share of a feature's range. Without a floor, a feature that is
 # nearly constant, such as a corner pixel, would get a weight without bound.
 MIN_SPREAD = 0.05
+USUAL_SPREAD = 0.2  # The standard deviation of an ordinary feature, as a share of its range.
 MAX_METRIC_UPDATES = 30
 MAX_FULL_FEATURES = 2000
 
@@ -146,6 +147,8 @@ class MPCKMeans(PairKMeans):
             )
         low, span = X.min(axis=0), np.ptp(X, axis=0)
         span[span == 0] = 1
+        # A feature that seldom leaves one value would seem a perfect guide, so count its range as wider.
+        span *= np.maximum(1, USUAL_SPREAD / np.maximum((X / span).std(axis=0), 1e-3))
         unit_box = (X - low) / span
         starts = self._starts(unit_box, pairs, np.random.default_rng(self.random_state))
         if not isinstance(self.init, str):
