@@ -74,20 +74,21 @@ r"""
 
 A **hard** constraint may never be broken. We want the lowest SSE among the clusterings that keep every pair.
 
-1. Replace each group $g$ by a **super-instance**: its mean $\bar x_g$, weighing as much as its $m_g$ points.
+1. Replace each group $g$ by a **super-instance**: its mean $\bar x_g$, weighing as much as its $n_g$ points.
 2. **Assign**, in row order: each super-instance joins the nearest centre that none of its cannot-link partners has joined.
 3. **Update:** each centre moves to the weighted mean of its super-instances. Go back to 2.
 """
 
 # %% [markdown]
 r"""
+Step 2 is **greedy**: each takes the best centre open to it, with no thought for those to come.
 Step 1 makes it impossible to break a must-link, and loses nothing. For any centre $\mu$, the errors of the points
 $x$ in a group split into two parts:
 
-$$\sum_{x \in g} \lVert x - \mu \rVert^2 = m_g \lVert \bar x_g - \mu \rVert^2 + \sum_{x \in g} \lVert x - \bar x_g \rVert^2$$
+$$\sum_{x \in g} \lVert x - \mu \rVert^2 = n_g \lVert \bar x_g - \mu \rVert^2 + \sum_{x \in g} \lVert x - \bar x_g \rVert^2$$
 
 The second part does not depend on $\mu$, so no clustering can change it. The first is the error of one point of
-weight $m_g$. A point with no must-link is a group of one.
+weight $n_g$. A point with no must-link is a group of one.
 """
 
 # %% [markdown] tags=["slide"]
@@ -161,10 +162,10 @@ r"""
 
 1. k-means cannot separate two moons. Will enough pairs bring the NMI near to 1?
    <details><summary>Answer</summary>Yes, but see how: points change colour one at a time, as a pair reaches them. The caption shows that by then nearly every point is in a pair. The method has learnt nothing about moons.</details>
-2. Choose the method `textbook`, and drag from left to right. Does it fail most with few pairs, with some, or with many?
-   <details><summary>Answer</summary>With some. A few pairs seldom get in each other's way. Very many join the points into a few large groups, which leaves little to get wrong.</details>
+2. Choose the method `textbook`, and drag from left to right, with a few seeds. Does it fail most with few pairs, with some, or with many?
+   <details><summary>Answer</summary>With some. A few pairs seldom get in each other's way, though one unlucky pair is enough. Very many join the points into a few large groups, which leaves little to get wrong.</details>
 3. Go back to COP-k-Means, choose the data `iris`, and tick **race**. Why does each curve have a band?
-   <details><summary>Answer</summary>The score depends on which pairs happened to be drawn. Each curve is the mean of five draws, and its band is the 95% interval of that mean. Where bands overlap widely, the race has no winner.</details>
+   <details><summary>Answer</summary>The score depends on which pairs happened to be drawn. Each curve is the mean of five draws, and its band is the range in which the mean of many more draws probably lies (the 95% interval). Where bands overlap widely, the race has no winner.</details>
 
 ### One more pair can do harm
 
@@ -269,12 +270,13 @@ cl.plots.panels(
 
 # %% [markdown]
 r"""
-On the left, closure turns the rule into single-link clustering (chapter 3), with the same weakness: too
+On the left, closure turns the rule into single linkage (chapter 3), with the same weakness: too
 generous an ε chains everything into one group. In the middle, the limit overrules the natural clusters, as it should if
 the vans are full.
 
 On the right, MPCK-Means measures a difference $v$ by $v^\top A v$ in place of $\lVert v \rVert^2$, and learns the
-$d \times d$ matrix $A$ for the $d$ features. After each update it sets $A$ to the inverse of the spread within the
+$d \times d$ matrix $A$ for the $d$ features. If $A$ is diagonal, that is just $\sum_f A_{ff} \, v_f^2$: a weight for each
+feature. A full $A$ can weigh slanting directions too. After each update it sets $A$ to the inverse of the spread within the
 clusters and the broken pairs, so that directions in which clusters are narrow count for more. A learnt measure
 applies to every point, whether or not a pair mentions it.
 """
@@ -284,7 +286,8 @@ r"""
 ## Where it fails
 
 The pairs came from the true classes, so scoring the points in them is marking an exam that we helped to write.
-Score the **untouched** points too: those that no pair mentions.
+Score the **untouched** points too: those that no pair mentions. `cl.experiments.run` draws pairs, fits and scores
+for us, here eight times at each count.
 """
 
 # %% tags=["more"]
@@ -485,7 +488,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 10 gives a few points their class outright.
+Next, chapter 10 gives a few points their class outright. The core track goes on at chapter 12.
 
 ## References
 

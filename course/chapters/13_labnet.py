@@ -88,7 +88,7 @@ r"""
 Think of springs. A must-link is a spring that wants length 0. A cannot-link is a spring of length 1 that only
 pushes: beyond the margin its loss is flat, and it lets go. Without that limit the network could lower the loss for
 ever by inflating the whole picture, and learn nothing. (In this chapter and the next, $d$ is always this distance,
-and not the number of features.)
+and not the number of features. Likewise $y$ is a second point, and not a class.)
 
 Once trained, LabNet labels any pair by a **threshold** $T$:
 
@@ -115,7 +115,7 @@ r"""
 Take the next step on paper. Where is $w$ heading? Then run the cell to compare.
 
 The cell uses **PyTorch**. Its *tensors* are arrays that remember how they were computed, so `torch.autograd.grad`
-can do the backpropagation of chapter 12 for us.
+can do the backpropagation of chapter 12 for us. `torch.relu(z)` is $\max(0, z)$.
 """
 
 # %%
@@ -143,7 +143,7 @@ Judge the links on pairs that LabNet was **not** given.
 - **Recall:** of the pairs that truly belong together, the share that it links.
 
 A small $T$ links only the closest pairs: few mistakes, but many misses. A large $T$ misses nothing, and links
-strangers. The **pair F-measure** of chapter 1 joins the two numbers in one.
+strangers. The **pair F-measure** of chapter 1 joins the two numbers in one: twice their product over their sum.
 """
 
 # %% [markdown] tags=["slide"]

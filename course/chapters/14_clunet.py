@@ -142,7 +142,7 @@ r"""
 ## Where it fails
 
 Merging two groups mends the must-links between them and breaks the cannot-links. So **two groups merge once more
-than half of the pairs between them are must-links.** A large T ends in **collapse**.
+than half of the pairs between them are must-links.** A large T ends in another kind of **collapse**, into one cluster.
 """
 
 # %% tags=["more"]
@@ -387,7 +387,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 15 lets you correct a network's clusters after you have seen them.
+Next, chapter 15 lets you correct a network's clusters after you have seen them. The core track ends with chapter 16.
 
 ## References
 
