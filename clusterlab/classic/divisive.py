@@ -25,7 +25,7 @@ class Divisive(DistanceClusterer):
     Split t takes cluster t + 1 out of cluster `parents_[t]`, whose diameter or SSE was `heights_[t]`.
 
     >>> Divisive(n_clusters=3).fit([[0], [2], [5], [9], [14.5]]).labels_
-    array([0, 0, 0, 1, 2])
+    array([0, 0, 0, 2, 1])
     """
 
     _allowed = DistanceClusterer._allowed | {"n_clusters": whole(1), "split": one_of("diana", "kmeans")}

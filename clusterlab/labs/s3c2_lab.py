@@ -105,11 +105,14 @@ class S3C2Lab(PairsLab):
 
     def frame(self, stop: int) -> Frame:
         threshold = self.stops[stop]
-        model, share = self.models[threshold], np.mean(self.distances < threshold)
+        model, share = (
+            self.models[threshold],
+            np.sum(self.distances < threshold) / max(self.distances.size, 1),
+        )
         labels = model.labels_
         right = (
             f"With {self.n_clusters} clusters of equal size, {1 / self.n_clusters:.0%} would be right."
-            if self.same is None
+            if self.same is None or not self.same.size
             else f"In truth {self.same.mean():.0%} belong together."
         )
         return Frame(
