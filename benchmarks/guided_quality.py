@@ -12,6 +12,8 @@ from functools import cache, partial
 
 import numpy as np
 from scipy import sparse
+from sklearn.decomposition import TruncatedSVD
+from sklearn.preprocessing import normalize
 
 import clusterlab as cl
 
@@ -47,12 +49,15 @@ def tables(draws=10):
     rows = []
     for name in all_names():
         data, _, unguided = surveyed(name)
-        X = data.X if sparse.issparse(data.X) else data.standardized().X
+        if sparse.issparse(data.X):  # The peers would take minutes a draw on 2,000 dense columns.
+            X = given = normalize(TruncatedSVD(100, random_state=0).fit_transform(data.X))
+        else:
+            X, given = data.standardized().X, data.X
         scores = []
         for draw in range(draws):
             options, pairs = {"n_clusters": data.n_classes, "random_state": draw}, half_n_pairs(data, draw)
             peers = [peer(**options).fit(X, constraints=pairs) for peer in (cl.PCKMeans, cl.MPCKMeans)]
-            peers += [cl.KMeans(**options).fit(points) for points in (X, data.X)]
+            peers += [cl.KMeans(**options).fit(points) for points in (X, given)]
             scores.append([guided_ari(name, draw), *(cl.metrics.ari(data.y, peer.labels_) for peer in peers)])
         means = np.mean(scores, axis=0)
         rows.append([unguided, *means[:3], means[3:].max()])  # k-means gets the better of the two scalings.

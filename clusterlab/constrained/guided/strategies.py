@@ -73,12 +73,16 @@ def by_uncertainty(situation: Situation) -> Iterator[Pair]:
     survey, p = situation.survey, situation.probabilities()
     features = survey.features.graph
     typical = np.maximum(features @ (features.T @ p.astype(np.float32)), 0)
-    examples = (p**32 * typical).argmax(axis=0)
-    # Early on the model can be sure and wrong, so a region unlike every row asked about is doubtful too.
-    curiosity = 0.5 * max(0, 1 - len(situation.pairs) / (10 * survey.n_clusters))
-    known = np.union1d(examples, np.array(situation.asked, dtype=int))
-    unvisited = 1 - (features @ features[known].T).max(axis=1).clip(0, 1)
-    doubt = 1 - p.max(axis=1) + curiosity * unvisited
+    groups = situation.pairs.groups(len(p))
+    examples = (p**32 * typical * np.bincount(groups)[groups, None]).argmax(axis=0)
+    # Early on the model can be sure and wrong, and join two clusters. So a row is doubtful too unless it
+    # resembles its cluster's example, or a row known to belong with that.
+    labels, vouched = p.argmax(axis=1), np.zeros(len(p))
+    for cluster, example in enumerate(examples):
+        members, known = labels == cluster, groups == groups[example]
+        vouched[members] = (features[members] @ features[known].T).max(axis=1).clip(0, 1)
+    curiosity = 0.5 * max(0, 1 - (len(situation.pairs) / (10 * survey.n_clusters)) ** 2)
+    doubt = 1 - p.max(axis=1) + curiosity * (1 - vouched)
     worth = doubt * np.maximum(features @ (features.T @ doubt.astype(np.float32)), 0)  # Times its kin's.
     worth[situation.unclear] = -1
     for row in np.argsort(-worth, kind="stable"):
