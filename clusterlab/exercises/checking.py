@@ -17,8 +17,8 @@ import numpy as np
 from .. import metrics
 from ..arrays import NOISE
 
-# When this variable is set, inputs are fresh on every run, and anything but a pass raises.
-GRADING = "CLUSTERLAB_GRADING"
+# nbgrader sets this when it validates or grades. Inputs are then fresh, and anything but a pass raises.
+GRADING = "NBGRADER_EXECUTION"
 Cases = Iterator[dict[str, Any]]
 
 

@@ -17,6 +17,7 @@ SETTINGS = {
     "html_static_path": ["_static"],
     "html_css_files": ["site.css"],
     "html_copy_source": False,
+    "html_show_search_summary": False,  # Summaries are fetched, which a page opened from disk may not do.
     "mathjax_path": "mathjax.js",
     "autodoc_typehints": "none",
     "autodoc_default_options": {

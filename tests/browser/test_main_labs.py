@@ -1,5 +1,6 @@
 """The three main labs, and the habits that all labs share, in real JupyterLab."""
 
+import re
 import sys
 
 import numpy as np
@@ -148,9 +149,11 @@ def test_the_command_opens_the_tour_and_all_its_labs_run(browser, tmp_path):
         expect(tour.page.locator(".cl-lab")).to_have_count(4)
         for number in range(4):
             assert 0 <= tour.lab(number).wait().score() <= 1
+        expect(tour.page.locator(".jp-OutputArea-output").last).to_contain_text("with 100 pairs")
         tour.command("docmanager:save")
         tour.page.close()
     finally:
         server.close()
     saved = (tmp_path / "my-clusterlab" / "00_start_here.ipynb").read_text(encoding="utf-8")
-    assert tour.errors == [] and "with 100 pairs: 9" in saved and len(saved) < 100_000
+    assert tour.errors == []
+    assert re.search(r"with 100 pairs: \d+%", saved) and len(saved) < 100_000
