@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -40,8 +41,8 @@ def draw(eps):
 
 # Resolves with the seconds from the last input to the first paint after `state()` changes, and to the end of
 # the lab's work. A message posted inside an animation frame arrives once that frame is painted.
-STOPWATCH = """() => {
-    const state = () => document.querySelector(".cl-status")?.textContent
+STOPWATCH = """(wiped) => {
+    const state = () => document.querySelector(wiped ? ".cl-status span" : ".cl-status")?.textContent
         ?? [...document.querySelectorAll(".jp-RenderedImage img")].find((image) => image.complete)?.src;
     const painted = () => new Promise((done) => requestAnimationFrame(() => {
         const { port1, port2 } = new MessageChannel();
@@ -61,6 +62,7 @@ STOPWATCH = """() => {
     for (const kind of ["keydown", "pointerdown", "pointerup"]) {
         window.addEventListener(kind, (event) => (start = event.timeStamp), { capture: true, signal });
     }
+    if (wiped) document.querySelector(".cl-status span").textContent = ""; // A new film may read the same.
     const before = state();
     window.result = (async () => {
         const first = await until(() => state() && state() !== before);
@@ -85,14 +87,14 @@ SCRUB = """async (handle) => {
 }"""
 
 
-def timed(notebook, action, repeats):
+def timed(notebook, action, repeats, wiped=False):
     """Median seconds to the first new frame, and to the whole film."""
     times = []
     for number in range(repeats):
-        notebook.page.evaluate(STOPWATCH)
+        notebook.page.evaluate(STOPWATCH, wiped)
         action(number)
         times.append(notebook.page.evaluate("window.result"))
-        notebook.page.wait_for_timeout(350)
+        notebook.page.wait_for_timeout(260)
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -163,13 +165,17 @@ def main_labs(notebook):
     return move
 
 
+def new_film(notebook, number):
+    """A new seed defeats whatever a lab has kept from its last film."""
+    notebook.ask(f"lab.apply({{'seed': {number + 1}}} if lab.seeded else {{}})")
+
+
 def other_labs(notebook, move):
     """A move of the slider, a new film's first frame, and that whole film."""
     for call in LABS:
         lab = notebook.show(f"lab = cl.labs.{call}\nlab")
-        scrub = nudge(notebook, slider_of(lab), 6)[0]
-        notebook.page.evaluate("document.querySelector('.cl-status span').textContent = ''")
-        first, whole = timed(notebook, lambda _: notebook.ask("lab.refresh()"), 1)
+        scrub = nudge(notebook, slider_of(lab), 20)[0]
+        first, whole = timed(notebook, partial(new_film, notebook), 3, wiped=True)
         measured = f"{scrub * 1000:.0f}, {first * 1000:.0f}, {whole * 1000:.0f} ms"
         limits = [move / 8, move, 5 * move]
         target = ", ".join(f"{limit * 1000:.0f}" for limit in limits) + " ms"

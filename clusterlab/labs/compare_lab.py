@@ -59,7 +59,7 @@ class CompareLab(Lab):
     def example(self, name: str) -> Dataset:
         if name == BLANK_PAGE.name:
             return BLANK_PAGE
-        return load(name) if name == "iris" else load(name, n_samples=400)
+        return load(name) if name == "iris" else load(name, n_samples=300)
 
     def tools(self) -> list[Tool]:
         return [replace(super().tools()[0], use=self._draw, hint="Drag in the first panel to add points.")]

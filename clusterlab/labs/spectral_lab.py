@@ -18,7 +18,7 @@ from .frame.controls import rounded
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-MAX_DRAWN_EDGES = 2500
+MAX_DRAWN_EDGES = 1500
 FAINTEST_DRAWN = 0.02
 SMALLEST_SHOWN = 1e-9
 
@@ -81,7 +81,7 @@ class SpectralLab(Lab):
 
         upper = sparse.triu(model.affinity_matrix_).tocoo()
         edges = np.column_stack([upper.row, upper.col])[upper.data > FAINTEST_DRAWN]
-        drawn = np.random.default_rng(0).permutation(edges)[:MAX_DRAWN_EDGES]
+        drawn = edges[np.random.default_rng(0).permutation(len(edges))[:MAX_DRAWN_EDGES]]
         listed = ", ".join(f"{value:.2g}" if value > SMALLEST_SHOWN else "0" for value in values[: k + 1])
         return Frame(
             model.labels_,

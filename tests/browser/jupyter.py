@@ -204,7 +204,9 @@ class LabOnPage:
         return self
 
     def picture(self):
-        return self.canvas.evaluate("canvas => canvas.toDataURL()")
+        return self.canvas.evaluate(
+            "canvas => new Promise(requestAnimationFrame).then(() => canvas.toDataURL())"
+        )
 
     def score(self):
         return float(self.status.text_content().split()[-1])

@@ -59,7 +59,11 @@ function layOut(scene, panels, width, height, zoom) {
     const midX = (left + right) / 2, midY = (bottom + top) / 2;
     const centerX = box[0] + box[2] / 2, centerY = box[1] + box[3] / 2;
     const toX = (value) => centerX + (value - midX) * scale, toY = (value) => centerY - (value - midY) * scale;
-    const place = (xy) => Float32Array.from(xy, (value, i) => (i % 2 ? toY(value) : toX(value)));
+    const place = (xy) => {
+      const spots = new Float32Array(xy.length);
+      for (let i = 0; i < xy.length; i++) spots[i] = i % 2 ? toY(xy[i]) : toX(xy[i]);
+      return spots;
+    };
     const centers = panel.marks.find((mark) => mark.style === "center")?.xy ?? [];
     return {
       panel, box, ruled, scale, toX, toY, points,
@@ -108,7 +112,11 @@ function drawAxes(context, plot, names, theme) {
 // A small canvas of which `colorAt(pixel number)` gives each pixel as [r, g, b, a].
 function paintedCanvas(width, height, colorAt) {
   const context = scratchCanvas(width, height), image = context.createImageData(width, height);
-  for (let i = 0; i < width * height; i++) image.data.set(colorAt(i), 4 * i);
+  const { data } = image;
+  for (let i = 0; i < width * height; i++) {
+    const color = colorAt(i);
+    for (let channel = 0; channel < 4; channel++) data[4 * i + channel] = color[channel];
+  }
   context.putImageData(image, 0, 0);
   return context.canvas;
 }
@@ -153,7 +161,7 @@ const DRAW_MARK = {
   Raster(context, mark, plot, theme) {
     const { values, extent: [left, right, bottom, top] } = mark, [height, width, channels] = values.shape;
     const pale = [], paleColor = (number) => (pale[number + 1] ??= [...rgb(theme.color(number)), number < 0 ? 0 : 44]);
-    const pixel = (i) => [0, 1, 2, 3].map((channel) => (channel < channels ? values[i * channels + channel] : 255));
+    const pixel = (i, at = i * channels) => [values[at], values[at + 1], values[at + 2], channels > 3 ? values[at + 3] : 255];
     const canvas = ((mark.painted ??= {})[theme.dark] ??=
       paintedCanvas(width, height, channels ? pixel : (i) => paleColor(values[i])));
     context.imageSmoothingEnabled = mark.smooth;

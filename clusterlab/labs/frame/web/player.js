@@ -63,10 +63,11 @@ class PlayerView {
     [this.canvas.width, this.canvas.height] = this.size.map((length) => Math.round(length * this.ratio));
     this.plots = this.shown = null;
     this.update();
+    if (this.plots) this.paint(); // Resizing has cleared the canvas.
     this.chart?.redraw();
   }
 
-  // Points and status change here together, and so in the same paint.
+  // The status changes here and the points in the next animation frame, and so in the same paint.
   update() {
     const { film, model } = this;
     if (!this.size || !film.scene) return;
@@ -91,7 +92,7 @@ class PlayerView {
     this.before = this.painted && this.plots ? this.painted : [];
     this.plots = layOut(film.scene, frame.panels, ...this.size, this.theme.zoom);
     this.easingFrom = performance.now() - 16;
-    this.paint();
+    this.repaint();
     this.chart?.show(frame, this.theme);
   }
 
@@ -116,9 +117,10 @@ class PlayerView {
     const { context, theme, ratio } = this;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const left = still ? 0 : Math.max(0, 1 - (performance.now() - this.easingFrom) / EASING_MS) ** 2;
+    let moving = false;
     const ease = (from, to) => {
       if (!left || from?.length !== to.length || to.every((value, i) => value === from[i])) return to;
-      this.repaint();
+      moving = true;
       return to.map((value, i) => value + (from[i] - value) * left);
     };
     this.painted = this.plots.map((plot, i) => ({
@@ -129,6 +131,7 @@ class PlayerView {
     context.fillRect(0, 0, this.size[0] + 1, this.size[1] + 1);
     for (const plot of this.painted) drawPlot(context, plot, this.scene, theme, ratio, this.showTruth);
     this.pointer.draw(context, this.painted, theme);
+    if (moving) this.repaint();
   }
 
   close() {
