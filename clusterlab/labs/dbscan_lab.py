@@ -47,7 +47,7 @@ class DBSCANLab(Lab):
     slider_name = "epsilon"
     examples = EXAMPLES
     legend = (*LEGEND, ("◯", "accent", "radius ε"))
-    seeded = False
+    seeded, seeded_examples = False, True
 
     def __init__(
         self,
@@ -66,7 +66,9 @@ class DBSCANLab(Lab):
         super().__init__(X, y, own_controls=[self.min_samples, self.heatmap], **options)
 
     def example(self, name: str) -> Dataset:
-        return load(name) if name == "iris" else load(name, n_samples=1000, noise=0.04)
+        return (
+            load(name) if name == "iris" else load(name, n_samples=1000, noise=0.04, random_state=self.seed)
+        )
 
     def prepare(self) -> Sequence[float]:
         if self._measured is not self.X:
@@ -124,7 +126,7 @@ class DBSCANStepsLab(StepsLab):
     title = "DBSCAN, step by step"
     examples = ("moons", "smiley", "blobs", "densities")
     legend = (*LEGEND[:2], ("×", "muted", "noise so far"), ("•", "muted", "not visited"))
-    seeded = False
+    seeded, seeded_examples = False, True
 
     def __init__(self, X: Any = None, y: Any = None, *, min_samples: int = 4, **options: Any) -> None:
         self.eps = slider("epsilon", [1.0])
@@ -132,7 +134,7 @@ class DBSCANStepsLab(StepsLab):
         super().__init__(X, y, own_controls=[self.eps, self.min_samples], **options)
 
     def example(self, name: str) -> Dataset:
-        return load(name, n_samples=160, noise=0.08)
+        return load(name, n_samples=160, noise=0.08, random_state=self.seed)
 
     def fit_controls(self) -> None:
         values, fair = epsilon_range(self.X, 30)

@@ -116,7 +116,8 @@ the left centre only because its turn came first. Work out the SSE if the 3 had 
 line = [[0], [1], [7], [3], [12]]
 pairs = cl.Constraints(must_link=[(1, 2)], cannot_link=[(2, 3)])  # Pairs name rows, not values.
 for algorithm in ["textbook", "search"]:
-    model = cl.COPKMeans(2, algorithm=algorithm, init=[[0], [10]]).fit(line, constraints=pairs)
+    model = cl.COPKMeans(2, algorithm=algorithm, init=[[0], [10]], n_init=30, random_state=0)
+    model.fit(line, constraints=pairs)
     print(model.labels_, f"SSE {model.inertia_:.2f}", algorithm, sep="\t")
 
 # %% [markdown] tags=["slide"]
@@ -143,7 +144,8 @@ r"""
 Keeping cannot-links is the same problem as colouring a map so that neighbours differ, with clusters for colours.
 From k = 3 up, no known method is quick on every input. clusterlab's default, `algorithm="search"`, first looks
 hard for any legal clustering, and from there makes only legal moves that lower the SSE. When a point wants a cluster
-that a partner holds, the two may trade places; that is how it beat the textbook on our five points.
+that a partner holds, the two may trade places. Each further attempt (`n_init`) shakes the best clustering so far
+and improves it again. That is how the search beat the textbook on our five points.
 """
 
 # %% [markdown] tags=["slide"]

@@ -46,10 +46,13 @@ def test_the_small_examples(seed):
     assert same_partition(harmed, [0, 0, 0, 1, 0, 1, 1, 1])
 
 
-def test_the_five_points_by_hand():
+@pytest.mark.parametrize("seed", range(4))
+def test_the_five_points_by_hand(seed):
     line, pairs = [[0], [1], [7], [3], [12]], cl.Constraints([(1, 2)], [(2, 3)])
     textbook, search = (
-        cl.COPKMeans(2, algorithm=name, init=[[0], [10]]).fit(line, constraints=pairs)
+        cl.COPKMeans(2, algorithm=name, init=[[0], [10]], n_init=30, random_state=seed).fit(
+            line, constraints=pairs
+        )
         for name in ["textbook", "search"]
     )
     np.testing.assert_allclose(textbook.cluster_centers_.ravel(), [8 / 3, 7.5])

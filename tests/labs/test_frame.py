@@ -134,3 +134,12 @@ def test_saving_keeps_the_lab_and_other_files_as_they_were(tmp_path):
         assert animation.n_frames == len(lab.stops)
     with pytest.raises(FileExistsError):
         lab.save_html(tmp_path / "lab.gif")
+
+
+def test_the_seed_redraws_the_example_of_a_method_without_chance():
+    lab = cl.labs.dbscan()
+    first = lab.X
+    lab.controls["seed"].value = 1
+    assert not np.array_equal(lab.X, first)
+    lab.reset()
+    assert lab.X is first and "seed" not in cl.labs.dbscan(first).controls

@@ -88,8 +88,10 @@ def parse(text: str, attributes: Collection[str], locations: Collection[str]) ->
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:
-        raise _explain(error, text) from None
-    return _Reader(text, attributes, locations).read(tree)
+        explained = _explain(error, text)
+    else:
+        return _Reader(text, attributes, locations).read(tree)
+    raise explained  # Out here it does not hold on to lark's error, which cannot be sent between processes.
 
 
 def _explain(error: Any, text: str) -> QueryError:

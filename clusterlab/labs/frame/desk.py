@@ -47,7 +47,11 @@ class Desk(Script):
         self._load(self.example(self.examples[0]) if X is None else as_dataset(X, y))
 
         shared = [self._examples] * (X is None and len(self.examples) > 1)
-        shared += [self._view, *[self._seed] * self.seeded, self._preset]
+        shared += [
+            self._view,
+            *[self._seed] * (self.seeded or (self.seeded_examples and X is None)),
+            self._preset,
+        ]
         self.controls = {c.description: c for c in [self.slider, *self._own, *shared]}
         self._lay_out([*own_controls, *shared], hide, lecture)
         self._connect()
@@ -81,6 +85,10 @@ class Desk(Script):
             self._go_to(controls.nearest(self.stops, settings[self.slider_name]))
             return
         with self.changing():
+            if "seed" in settings:
+                self._seed.value = settings["seed"]
+                if self.seeded_examples and self.data.name in self.examples:
+                    settings = {"data": self.data.name, **settings}
             if (data := settings.get("data", self.data)) is not self.data:
                 self._load(
                     self.example(data)
@@ -183,8 +191,9 @@ class Desk(Script):
     def _connect(self) -> None:
         # Linked in the browser, so dragging needs no trip to the kernel.
         self._link = widgets.jslink((self.slider, "index"), (self.player, "index"))
-        for control in [*self._own, self._view, self._seed]:
+        for control in [*self._own, self._view]:
             control.observe(self.guarded(lambda change: self.refresh()), "value")
+        self._seed.observe(self.guarded(lambda change: self.apply({"seed": change.new})), "value")
         self._examples.observe(self.guarded(lambda change: self.apply({"data": change.new})), "value")
         self._preset.observe(self.guarded(self._choose_preset), "value")
 

@@ -24,7 +24,8 @@ class Script:
     examples: ClassVar[Sequence[str]] = ("blobs",)  # The data on offer when none is given.
     legend: Sequence[tuple[str, str, str]] = ()  # (sign, ink, meaning)
     match_colors: ClassVar[bool] = True  # False where a cluster's number is already its identity.
-    seeded: ClassVar[bool] = True
+    seeded: ClassVar[bool] = True  # False where the method involves no chance.
+    seeded_examples: ClassVar[bool] = False  # True where the seed draws the example's points instead.
     charted: ClassVar[bool] = True
     savable: ClassVar[bool] = True  # False where the lab is nothing without its kernel.
 
