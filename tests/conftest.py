@@ -1,3 +1,4 @@
+import itertools
 import os
 from pathlib import Path
 
@@ -27,3 +28,15 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def repeatable_chance(monkeypatch):
+    """Whatever a test leaves unseeded, such as scikit-learn's own checks, still draws alike on every run."""
+    import numpy as np
+
+    make, seeds = np.random.default_rng, itertools.count(10**6)
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: make(next(seeds) if seed is None else seed)
+    )
+    np.random.seed(0)  # noqa: NPY002

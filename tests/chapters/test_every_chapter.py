@@ -16,6 +16,11 @@ every_chapter = pytest.mark.parametrize(
     "source", chapter_sources(ROOT / "course"), ids=lambda path: path.stem
 )
 
+# Grading draws fresh inputs, but a test should draw the same on every run.
+REPEATABLE = """
+import numpy.random
+numpy.random.default_rng = lambda seed=None, make=numpy.random.default_rng: make(1 if seed is None else seed)
+"""
 # Labs show their errors instead of raising them. The only ones that a lesson means to show are these.
 NO_LAB_FAILED = """
 import gc
@@ -59,6 +64,7 @@ def test_it_has_its_parts(source):
 @every_chapter
 def test_solved_it_passes_every_check(source, tmp_path):
     notebook = solved_notebook(source)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(REPEATABLE))
     notebook.cells.append(nbformat.v4.new_code_cell(NO_LAB_FAILED))
     run(notebook, tmp_path, **{GRADING: "1"})
 

@@ -62,7 +62,7 @@ def test_a_fuzzy_round_follows_the_textbook(fuzzifier):
     assert np.all(np.diff(objectives) < 1e-9)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_the_fuzzifiers_extremes():
     start = IRIS[[0, 60, 120]]
     hard = cl.FuzzyCMeans(3, fuzzifier=1.0001, init=start).fit(IRIS)

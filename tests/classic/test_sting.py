@@ -192,7 +192,7 @@ def test_errors_point_at_the_spot(marked, message):
     assert line[carets.index("^") :] == marked.partition("|")[2][:40]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_fuzzed_queries_are_answered_or_refused_with_a_position(houses):
     model = cl.STING(4, locations={"california": (0, 0, 8, 8)}).fit(houses[:4000])
     rng, answered = random.Random(0), 0

@@ -43,11 +43,12 @@ SPARSE = dict.fromkeys(
     ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
     "the check takes any estimator with predict_proba for a classifier",
 )
+ROW_ORDER = {"check_methods_sample_order_invariance": "a row's place in a batch moves float32's last digit"}
 
 
 @pytest.mark.parametrize("model", [*SHORT_MODELS, cl.LabNet(epochs=1)], ids=lambda m: type(m).__name__)
 def test_sklearn_checks(model):
-    contract.assert_sklearn_checks_pass(model, SPARSE if hasattr(model, "predict") else None)
+    contract.assert_sklearn_checks_pass(model, SPARSE if hasattr(model, "predict") else ROW_ORDER)
 
 
 @pytest.mark.parametrize(
