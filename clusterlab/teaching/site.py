@@ -10,6 +10,7 @@ from pathlib import Path
 from .rendering import executed_cells, fenced, outputs_as_markdown
 from .sphinx_project import sphinx_project
 
+SCIKIT_LEARNS_OWN = "get_metadata_routing,set_fit_request,set_score_request,set_output,fit_transform,score"
 SETTINGS = {
     "extensions": ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.githubpages"],
     "html_theme": "furo",
@@ -20,9 +21,7 @@ SETTINGS = {
     "html_show_search_summary": False,  # Summaries are fetched, which a page opened from disk may not do.
     "mathjax_path": "mathjax.js",
     "autodoc_typehints": "none",
-    "autodoc_default_options": {
-        "exclude-members": "get_metadata_routing, set_fit_request, set_score_request"
-    },
+    "autodoc_default_options": {"exclude-members": SCIKIT_LEARNS_OWN},
     "toc_object_entries": False,
 }
 PUBLIC_COURSE_PAGES = ["syllabus.md", "project.md", "glossary.md"]  # The teaching notes hold exam answers.

@@ -66,7 +66,7 @@ class CCSR(PairClusterer):
 
     The paper uses 15 eigenvectors, which a few pairs cannot pin down. "auto" starts from `n_clusters` and
     adds more as the pairs grow in number; there are never fewer. The search ends when a step moves the map
-    by less than the share `tol`, or after `max_iter` steps, each of time (n + pairs)·`n_components`².
+    by less than the share `tol`, or after `max_iter` steps, each of time (n + pairs) · n_components².
     """
 
     _allowed = {

@@ -80,7 +80,7 @@ class ConstrainedNMF(PairClusterer):
     """Write each point as a sum of `n_clusters` non-negative parts, and give it to its largest part.
 
     A point's amounts are its code. Pairs are soft: the dot product of two codes is drawn to 1 by a
-    must-link, with weight `alpha`², and to 0 by a cannot-link, with weight `beta`², each times the pair's
+    must-link, with weight alpha², and to 0 by a cannot-link, with weight beta², each times the pair's
     own weight. With no pairs this is plain NMF.
 
     Any X will do. Each column is scaled to 0..1, and if `complement` its mirror 1 − x is added, so that a

@@ -95,7 +95,7 @@ class SSGC(SeedClusterer):
     for the whole graph, so one wrong seed shatters every cluster. A class needs a seed to be found.
 
     With no seeds the threshold is half of `n_neighbors`, and each large piece is a cluster, as in the
-    method of Jarvis and Patrick (1973). X is measured as given. Memory grows as n times `n_neighbors`².
+    method of Jarvis and Patrick (1973). X is measured as given. Memory grows as n times n_neighbors².
 
     >>> SSGC(n_neighbors=2).fit([[0], [1], [2], [10], [14], [18]], seeds=[0, -1, -1, -1, -1, 1]).labels_
     array([0, 0, 0, 1, 1, 1])
