@@ -157,3 +157,19 @@ def test_the_command_opens_the_tour_and_all_its_labs_run(browser, tmp_path):
     saved = (tmp_path / "my-clusterlab" / "00_start_here.ipynb").read_text(encoding="utf-8")
     assert tour.errors == []
     assert re.search(r"with 100 pairs: \d+%", saved) and len(saved) < 100_000
+
+
+def test_the_keys_work_when_the_stops_arrive_after_the_slider_is_drawn(notebook):
+    lab = notebook.show("""
+class Late(cl.labs.kmeans):
+    def prepare(self):
+        for _ in range(100):
+            __import__("time").sleep(0.01)
+            yield "Waiting"
+        return (yield from super().prepare())
+lab = Late()
+lab""")
+    last = notebook.ask("lab.stops[-1]")
+    for key, step in [("ArrowRight", 2), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)]:
+        lab.slide("step", key)
+        expect(lab.status).to_contain_text(f"step {step} ")

@@ -96,8 +96,9 @@ class Toolbar {
     const { view } = this, onSlider = event.target.matches("[role=slider], [type=range]");
     const actions = { PageDown: () => this.step(1), PageUp: () => this.step(-1), Escape: () => view.pointer.cancel() };
     if (!event.target.matches("button")) actions[" "] = () => this.playOrPause();
-    if (!onSlider) {
-      Object.assign(actions, { ArrowRight: actions.PageDown, ArrowLeft: actions.PageUp });
+    if (!onSlider) Object.assign(actions, { ArrowRight: actions.PageDown, ArrowLeft: actions.PageUp });
+    // ipywidgets' own End key goes to the end that the slider had when it was first drawn.
+    if (!onSlider || event.target.closest(".cl-main")) {
       Object.assign(actions, { Home: () => this.step(-Infinity), End: () => this.step(Infinity) });
     }
     if (view.lecture) actions.r = () => this.revealButton.click();
