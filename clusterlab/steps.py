@@ -1,6 +1,5 @@
 """One loop per algorithm: `steps` shows it, and `fit` runs it to the end."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
@@ -26,9 +25,13 @@ class Step:
     extras: dict[str, Any] = field(default_factory=dict)
 
 
-def finish(steps: Iterator[Any]) -> None:
-    """Run a loop to its end without keeping what it yields."""
-    deque(steps, maxlen=0)
+def finish(steps: Iterator[Any]) -> Any:
+    """Run a loop to its end without keeping what it yields, and pass on what it returns."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value
 
 
 class Estimator(BaseEstimator):

@@ -159,13 +159,13 @@ class S3C2(Storable, PairClusterer):
 
     def with_threshold(self, X: ArrayLike, threshold: float) -> Self:
         """A fitted copy at another threshold. Only CluNet is trained again; X is the X of `fit`."""
-        return _result(self.train_clunets(X, [threshold]))[0]
+        return finish(self.train_clunets(X, [threshold]))[0]
 
     def sweep(self, X: ArrayLike, *, threshold: ArrayLike, constraints: Constraints | None = None) -> Ints:
         """The labels at each of many thresholds, one row for each, from a single LabNet."""
         model = clone(self)
         finish(model.train_labnet(X, constraints=constraints))
-        fitted = _result(model.train_clunets(X, np.ravel(threshold).tolist()))
+        fitted = finish(model.train_clunets(X, np.ravel(threshold).tolist()))
         return np.array([each.labels_ for each in fitted], dtype=np.int64).reshape(-1, len(model.embedding_))
 
     def pair_distances(self) -> Floats:
@@ -192,11 +192,3 @@ class S3C2(Storable, PairClusterer):
         """p(x): for each row, the probability of each cluster."""
         points = self._check_predict(X)
         return self.clunet_.predict_proba(points)
-
-
-def _result(work: Generator[Any, None, Any]) -> Any:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
