@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from .style import figure, plain, subplots
+from .style import FRAMED, figure, plain, subplots
 
 DASHES = ["solid", "dash", "dot", "dashdot", "longdash"]
 
@@ -55,5 +55,6 @@ def images(pictures: Sequence[ArrayLike], titles: Sequence[str] = (), columns: i
         shown = -picture.astype(float) if picture.ndim == 2 else picture.astype(np.uint8)
         trace = px.imshow(shown, binary_string=True).data[0].update(hoverinfo="skip", hovertemplate=None)
         grid.add_trace(trace, 1 + number // columns, 1 + number % columns)
-    grid.update_xaxes(visible=False).update_yaxes(visible=False)
-    return grid.update_layout(height=50 + rows * min(260, 800 // columns), margin={"l": 10, "r": 10, "b": 10})
+    grid.update_xaxes(FRAMED, constrain="domain").update_yaxes(FRAMED, constrain="domain")
+    margin = {"l": 10, "r": 10, "t": 36 if len(titles) else 10, "b": 10}
+    return grid.update_layout(height=margin["t"] + 10 + rows * min(260, 800 // columns), margin=margin)

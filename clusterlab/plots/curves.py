@@ -8,14 +8,14 @@ import plotly.graph_objects as go
 
 from .. import palette
 from ..metrics.intervals import summarize
-from .style import plain, subplots
+from .style import marker, plain, subplots
 
 AT_MOST_ONE = {"nmi", "ari", "rand", "accuracy", "purity", "pair_f1", "noise"}
 TITLES = {
     "nmi": "NMI",
     "ari": "ARI",
     "rand": "Rand index",
-    "pair_f1": "pair F-measure",
+    "pair_f1": "pair F1",
     "count": "pairs",
     "wrong": "share of wrong answers",
 }
@@ -53,10 +53,12 @@ def mean_curves(
         table = summarize(results, score, scope, by=["dataset", "curve", x]).sort_values(x)
         if score in AT_MOST_ONE:
             table["high"] = table["high"].clip(upper=1)
-        for (dataset, name), points in table.groupby(["dataset", "curve"]):
-            in_legend = not any(trace.legendgroup == plain(name) for trace in figure.data)
-            for trace in _curve(points, x, plain(name), curves.index(name), in_legend):
-                figure.add_trace(trace, datasets.index(dataset) + 1, column)
+        for dataset, rows in table.groupby("dataset"):
+            traces = banded_curves(rows, x, curves)
+            for trace in traces:
+                if any(earlier.name == trace.name for earlier in figure.data):
+                    trace.showlegend = False
+            figure.add_traces(traces, datasets.index(dataset) + 1, column)
         figure.update_yaxes(title=TITLES.get(score, plain(score)), title_standoff=4, col=column)
     if len(scopes) > 1 and len(scores) == 1:
         for row in range(len(datasets)):
@@ -73,7 +75,18 @@ def mean_curves(
     )
 
 
-def _curve(points: pd.DataFrame, x: str, name: str, number: int, in_legend: bool) -> list[go.Scatter]:
+def banded_curves(summary: pd.DataFrame, x: str, curves: Sequence[str], size: float = 8) -> list[go.Scatter]:
+    """From a table of `summarize` by "curve" and `x`. The bands come first, so that none tints a line."""
+    drawn = [
+        _band_and_mean(points, x, plain(name), curves.index(name), size)
+        for name, points in summary.groupby("curve")
+    ]
+    return [band for band, _ in drawn] + [mean for _, mean in drawn]
+
+
+def _band_and_mean(
+    points: pd.DataFrame, x: str, name: str, number: int, size: float
+) -> tuple[go.Scatter, go.Scatter]:
     color = palette.color(number)
     known = points.dropna(subset="low")
     band = go.Scatter(
@@ -93,16 +106,16 @@ def _curve(points: pd.DataFrame, x: str, name: str, number: int, in_legend: bool
         customdata=points[["low", "high", "runs"]],
         mode="lines+markers",
         line_color=color,
-        marker={"symbol": palette.shape(number), "size": 8},
+        marker=marker(number, size),
         # A band needs two places to stretch between.
         error_y={"array": points["high"] - points["mean"], "visible": len(known) == 1},
         hovertemplate="%{y:.3f} (%{customdata[0]:.3f} to %{customdata[1]:.3f}, %{customdata[2]} runs)",
         name=name,
         legendgroup=name,
         legendrank=number,
-        showlegend=in_legend,
+        showlegend=True,
     )
-    return [band, mean]
+    return band, mean
 
 
 def mean_map(

@@ -10,11 +10,16 @@ from plotly.subplots import make_subplots
 
 from .. import palette
 
+PAGE_WIDTH = 950  # About what a notebook gives a figure, in pixels.
+FRAMED = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True, "ticks": ""}
+# At one nominal size, plotly's square covers over twice the area of its triangle.
+_EQUAL_AREA = {"square": 0.88, "triangle-up": 1.3, "triangle-down": 1.3, "star": 1.15}
 _AXIS = {
     "gridcolor": palette.INKS["grid"][0],
-    "linecolor": palette.INKS["muted"][0],
+    "linecolor": "#c4c9d2",
     "zeroline": False,
     "automargin": True,
+    "ticklabelstandoff": 3,
     "title": {"standoff": 6},
 }
 TEMPLATE = {
@@ -35,6 +40,13 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
+def marker(cluster: int, size: float) -> dict[str, Any]:
+    """A cluster's colour and shape. Noise is a thin grey cross."""
+    color, shape = palette.color(cluster), palette.shape(cluster)
+    line = {"color": color, "width": 1 if cluster < 0 else 0}
+    return {"color": color, "symbol": shape, "size": size * _EQUAL_AREA.get(shape, 1), "line": line}
+
+
 def figure(*traces: Any, x: str = "", y: str = "", title: str = "", **layout: Any) -> go.Figure:
     """A figure in the house style, with axis titles `x` and `y`."""
     layout = {"template": TEMPLATE, "height": 360, "xaxis_title": plain(x), "yaxis_title": plain(y)} | layout
@@ -49,7 +61,7 @@ def subplots(rows: int, columns: int, titles: list[str] | None = None, **options
     grid = make_subplots(
         rows, columns, subplot_titles=list(map(plain, titles or [])), figure=empty, **options
     )
-    return grid.update_annotations(font_size=14)
+    return grid.update_annotations(font_size=14).update_annotations(selector={"yanchor": "bottom"}, yshift=3)
 
 
 def log_axis(values: Sequence[float]) -> dict[str, Any]:

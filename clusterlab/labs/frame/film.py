@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import NOISE, Floats, Ints
+from ...palette import match_colors
 from . import wire
-from .colors import match_colors
 from .picture import Frame
 from .stage import Stage
 
