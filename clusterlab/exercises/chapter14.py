@@ -8,8 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..arrays import Bools, Floats, Ints
 from ..neural.backend import torch
-from ..neural.clunet import all_pairs_loss
-from ..neural.losses import misclassification_loss
+from ..neural.losses import all_pairs_loss, misclassification_loss
 from .checking import Cases, Exercise
 from .tensors import loss_exercise
 

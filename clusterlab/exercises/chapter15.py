@@ -5,8 +5,8 @@ from numpy.random import Generator
 from scipy.spatial import KDTree
 
 from ..arrays import Floats
+from ..neural.assignments import kl_loss, soft_assignments, target_distribution
 from ..neural.backend import torch
-from ..neural.embedded import kl_loss, soft_assignments, target_distribution
 from ..neural.feedback import edit_target
 from .checking import Cases, Exercise
 

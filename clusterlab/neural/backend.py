@@ -1,7 +1,5 @@
 """Import torch, or say how to get one that works. The networks take torch from here."""
 
-from ..validation import Allowed
-
 try:
     import torch
     from torch import Tensor
@@ -15,12 +13,7 @@ except (ImportError, OSError) as error:  # On Windows a missing DLL is an OSErro
         "The rest of clusterlab works without PyTorch."
     ) from error
 
-__all__ = ["DEVICE", "Tensor", "adam", "choose_device", "rmsprop", "torch"]
-
-DEVICE = Allowed(
-    lambda v: isinstance(v, str) and (v in ("auto", "cpu", "cuda") or (v[:5] == "cuda:" and v[5:].isdigit())),
-    "'auto', 'cpu', 'cuda' or 'cuda:N'",
-)
+__all__ = ["Tensor", "adam", "choose_device", "rmsprop", "torch"]
 
 
 def choose_device(name: str) -> torch.device:

@@ -6,13 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Seed
+from ..arrays import Floats, Ints, Seed
 from ..constraints import Constraints, check_constraints
 from ..steps import Step, finish
 from ..validation import FUNCTION, above, at_least, check_points, one_of
+from .allowed import FLAG
 from .backend import Tensor, choose_device, torch
-from .losses import PairLoss, misclassification_loss, per_pair
-from .model import FLAG
+from .batches import take
+from .losses import PairLoss, all_pairs_loss, blend, misclassification_loss, per_pair
 from .softmax import Batch, SoftmaxClusterer
 
 
@@ -60,23 +61,15 @@ class CluNet(SoftmaxClusterer):
         verbose: bool = True,
         random_state: Seed = None,
     ) -> None:
-        self.n_clusters = n_clusters
+        super().__init__(
+            n_clusters, hidden=hidden, n_init=n_init, max_iter=max_iter, batch_size=batch_size,
+            given_per_batch=given_per_batch, input_dropout=input_dropout, learning_rate=learning_rate,
+            anneal=anneal, scale=scale, device=device, verbose=verbose, random_state=random_state,
+        )  # fmt: skip
         self.threshold = threshold
-        self.hidden = hidden
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.batch_size = batch_size
-        self.given_per_batch = given_per_batch
         self.given_weight = given_weight
         self.all_pairs = all_pairs
-        self.input_dropout = input_dropout
-        self.learning_rate = learning_rate
-        self.anneal = anneal
         self.loss = loss
-        self.scale = scale
-        self.device = device
-        self.verbose = verbose
-        self.random_state = random_state
 
     def fit(
         self,
@@ -108,39 +101,44 @@ class CluNet(SoftmaxClusterer):
         for model in models:
             points = model._check_fit(X)
         pairs = check_constraints(constraints, len(points))
-        loss = self.loss or misclassification_loss
         if embedding is None:
             if not len(pairs):
                 raise ValueError("CluNet learns from pairs alone. Pass constraints, an embedding, or both.")
-            return self._train(points, pairs, lambda p, batch: batch.given_loss(p, loss), models, watch)
+            return self._train(points, pairs, models, watch)
 
         device = choose_device(self.device)
         codes = _check_embedding(embedding, len(points)).to(device)
-        thresholds = torch.tensor([float(model.threshold) for model in models], device=device)
+        thresholds = torch.tensor([float(model.threshold) for model in models], device=device)[:, None, None]
 
-        def objective(p: Tensor, batch: Batch) -> Tensor:
+        def label_pairs(batch: Batch) -> Tensor:
+            """For each threshold, 1 where d² < T and 0 elsewhere."""
+            h = take(codes, batch.rows)
             if self.all_pairs:
-                squared = torch.cdist(codes[batch.rows], codes[batch.rows]).square_().fill_diagonal_(0)
-                labelled = all_pairs_loss(p, (squared < thresholds[:, None, None]).to(p), self.loss)
+                squared = torch.cdist(h, h).square_().fill_diagonal_(0)
             else:
-                first = np.arange(2 * len(batch.must), len(batch.rows), 2)
-                second = np.minimum(first + 1, len(batch.rows) - 1)
-                squared = (codes[batch.rows[first]] - codes[batch.rows[second]]).square().sum(dim=1)
-                must = (squared < thresholds[:, None, None]).to(p)
-                labelled = per_pair(loss, (p[..., first] * p[..., second]).sum(dim=-2), must).mean(dim=-1)
-            return (labelled + self.given_weight * batch.given_loss(p, loss)) / (1 + self.given_weight)
+                first, second = _disjoint_pairs(batch)
+                squared = (h[first] - h[second]).square().sum(dim=1)
+            return squared.repeat(len(models), 1, 1).lt_(thresholds)
 
-        return self._train(points, pairs, objective, models, watch)
+        return self._train(points, pairs, models, watch, guess=label_pairs)
+
+    def _objective(self, p: Tensor, batch: Batch) -> Tensor:
+        loss = self.loss or misclassification_loss
+        if batch.guessed is None:
+            return batch.given_loss(p, loss)
+        if self.all_pairs:
+            guessed_loss = all_pairs_loss(p, batch.guessed, self.loss)
+        else:
+            first, second = _disjoint_pairs(batch)
+            together = (p[..., first] * p[..., second]).sum(dim=-2)
+            guessed_loss = per_pair(loss, together, batch.guessed).mean(dim=-1)
+        return blend(guessed_loss, batch.given_loss(p, loss), self.given_weight)
 
 
-def all_pairs_loss(p: Tensor, must: Tensor, loss: PairLoss | None = None) -> Tensor:
-    """The mean loss over all pairs of rows. p is (models, restarts, clusters, n); must is (models, n, n)."""
-    if loss is not None:
-        return per_pair(loss, p.mT @ p, must[:, None]).mean(dim=(-2, -1))
-    # The misclassification loss, must + (1 − 2·must)·s, is linear in s, so s need never be formed.
-    linked = (p.flatten(1, 2) @ must).view_as(p)
-    mean_s = p.mean(dim=-1).square().sum(dim=-1)
-    return must.mean(dim=(1, 2))[:, None] + mean_s - 2 * (linked * p).sum(dim=(-2, -1)) / p.shape[-1] ** 2
+def _disjoint_pairs(batch: Batch) -> tuple[Ints, Ints]:
+    """The batch's random points, two by two, as places in the batch."""
+    first = np.arange(2 * len(batch.must), len(batch.rows), 2)
+    return first, np.minimum(first + 1, len(batch.rows) - 1)
 
 
 def _check_embedding(embedding: ArrayLike, n_points: int) -> Tensor:

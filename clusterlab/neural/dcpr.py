@@ -23,7 +23,7 @@ class DCPR(SoftmaxClusterer):
     """
 
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
-        return self._train(X, pairs, self._objective, [self], watch)
+        return self._train(X, pairs, [self], watch)
 
     def _objective(self, p: Tensor, batch: Batch) -> Tensor:
         p = p.clamp(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)

@@ -10,8 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Floats, Ints
 from ..steps import Clusterer, Step, finish
 from ..validation import one_of
+from .assignments import Workings, kl_loss, soft_assignments
 from .backend import Tensor, choose_device, torch
-from .embedded import EmbeddedClusterer, Workings, kl_loss, soft_assignments
+from .batches import take
+from .embedded import EmbeddedClusterer
 from .feedback import RULES, obey
 from .hints import add_hints, check_twins_agree, unmet
 
@@ -108,4 +110,4 @@ class DEC(EmbeddedClusterer, Clusterer):
 
 def dec_loss(work: Workings, rows: Ints, target: Tensor) -> Tensor:
     """The mean of KL(p ‖ q) over the rows."""
-    return kl_loss(target, soft_assignments(work.encoder(work.inputs[rows]), work.centers)).mean()
+    return kl_loss(target, soft_assignments(work.encoder(take(work.inputs, rows)), work.centers)).mean()

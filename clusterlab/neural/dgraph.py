@@ -6,13 +6,14 @@ The original is a logistic regression on a fixed graph. This is the network form
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Floats, Seed
 from ..constraints import Constraints
 from ..steps import Step
 from ..validation import at_least, between
 from .backend import Tensor, torch
-from .clunet import all_pairs_loss
-from .losses import misclassification_loss
+from .losses import all_pairs_loss, blend, misclassification_loss
 from .softmax import Batch, SoftmaxClusterer
 
 
@@ -44,29 +45,26 @@ class DGraph(SoftmaxClusterer):
         verbose: bool = True,
         random_state: Seed = None,
     ) -> None:
+        super().__init__(
+            n_clusters, hidden=hidden, n_init=n_init, max_iter=max_iter, batch_size=batch_size,
+            given_per_batch=given_per_batch, input_dropout=input_dropout, learning_rate=learning_rate,
+            anneal=anneal, scale=scale, device=device, verbose=verbose, random_state=random_state,
+        )  # fmt: skip
         self.must_link_share = must_link_share
         self.given_weight = given_weight
-        self.n_clusters = n_clusters
-        self.hidden = hidden
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.batch_size = batch_size
-        self.given_per_batch = given_per_batch
-        self.input_dropout = input_dropout
-        self.learning_rate = learning_rate
-        self.anneal = anneal
-        self.scale = scale
-        self.device = device
-        self.verbose = verbose
-        self.random_state = random_state
 
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
-        return self._train(X, pairs, self._objective, [self], watch)
+        return self._train(X, pairs, [self], watch, guess=self._closest_pairs)
 
-    def _objective(self, p: Tensor, batch: Batch) -> Tensor:
+    def _closest_pairs(self, batch: Batch) -> Tensor:
         n = len(batch.rows)
         distances = torch.cdist(batch.inputs, batch.inputs).fill_diagonal_(0)
         n_linked = n + 2 * round(self.must_link_share * n * (n - 1) / 2)  # The diagonal, and each pair twice.
-        must = distances <= distances.flatten().kthvalue(n_linked).values
+        # NumPy selects many times faster than torch's kthvalue.
+        longest = np.partition(distances.numpy(force=True), n_linked - 1, axis=None)[n_linked - 1]
+        return distances.le_(float(longest))[None]
+
+    def _objective(self, p: Tensor, batch: Batch) -> Tensor:
+        assert batch.guessed is not None
         given = batch.given_loss(p, misclassification_loss)
-        return (all_pairs_loss(p, must[None].to(p)) + self.given_weight * given) / (1 + self.given_weight)
+        return blend(all_pairs_loss(p, batch.guessed), given, self.given_weight)

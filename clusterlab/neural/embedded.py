@@ -6,73 +6,33 @@ encoder and the centres move together, so that the soft assignments q approach a
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
 
 from ..arrays import NOISE, Floats, Ints, Seed
 from ..classic.kmeans import KMeans
 from ..steps import Step
 from ..validation import above, at_least, whole
+from .allowed import AUTO, SHARE
+from .assignments import Workings, soft_assignments, squared_distances, target_distribution
 from .backend import Tensor, choose_device, torch
-from .model import AUTO, SHARE, NeuralModel, is_wide
+from .batches import batches, take
+from .model import Embedder, is_wide
 from .network import ROWS_AT_ONCE, Network, Scaling, drop
-from .training import batches, concluding, train
+from .training import concluding, train
 
 PRETRAINING_SNAPSHOTS = 20
 K_MEANS_POINTS = 10_000  # The first centres come from a sample of at most this many codes.
-
-
-def squared_distances(codes: Tensor, centers: Tensor) -> Tensor:
-    return (codes[:, None] - centers).square().sum(dim=2)
-
-
-def soft_assignments(codes: Tensor, centers: Tensor) -> Tensor:
-    """q: each centre's share of Student's kernel, 1 / (1 + ‖z − μ‖²). One row a point."""
-    kernel = 1 / (1 + squared_distances(codes, centers))
-    return kernel / kernel.sum(dim=1, keepdim=True)
-
-
-def target_distribution(q: Tensor) -> Tensor:
-    """p: squaring favours the surest cluster, and dividing by the cluster's size holds big ones back."""
-    weights = q.square() / q.sum(dim=0)
-    return weights / weights.sum(dim=1, keepdim=True)
-
-
-def kl_loss(p: Tensor, q: Tensor) -> Tensor:
-    """KL(p ‖ q) for each point."""
-    return (torch.xlogy(p, p) - p * q.log()).sum(dim=1)
-
-
-@dataclass(eq=False)
-class Workings:
-    """What training changes, and the scaled points that it runs on."""
-
-    inputs: Tensor
-    encoder: Network
-    centers: Tensor
-    decoder: Network = field(init=False)  # Feedback has no use for one.
-
-    def assignments(self) -> Tensor:
-        """q for every point, with no gradient."""
-        return soft_assignments(self.encoder.apply(self.inputs), self.centers.detach())
-
-    def step(self, caption: str, loss: float | None = None) -> Step:
-        codes, centers = self.encoder.apply(self.inputs), self.centers.detach()
-        labels = squared_distances(codes, centers).argmin(dim=1).numpy(force=True)
-        extras = {"embedding": codes.numpy(force=True), "centers": centers.numpy(force=True).copy()}
-        return Step(labels, caption, loss, extras)
 
 
 # The loss of one step, from the workings, a batch of rows, and the target p of those rows.
 BatchLoss = Callable[[Workings, Ints, Tensor], Tensor]
 
 
-class EmbeddedClusterer(TransformerMixin, NeuralModel):
+class EmbeddedClusterer(Embedder):
     """An encoder, `network_`, with `cluster_centers_` in the space of its codes.
 
     The encoder has the layers `hidden` and then `n_components` linear units; the decoder mirrors it. They
@@ -86,7 +46,7 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
     which leaves fewer clusters.
     """
 
-    _allowed = {name: allowed for name, allowed in NeuralModel._allowed.items() if name != "anneal"} | {
+    _allowed = {name: allowed for name, allowed in Embedder._allowed.items() if name != "anneal"} | {
         "n_clusters": whole(1),
         "n_components": whole(1) | AUTO,
         "pretrain_iter": whole(1) | AUTO,
@@ -177,12 +137,12 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
         options: dict[str, Any] = {"learning_rate": self.learning_rate, "verbose": self.verbose and not watch}
 
         def restoring_loss() -> Tensor:
-            points = work.inputs[next(draws)]
+            points = take(work.inputs, next(draws))
             return (decoder(encoder(drop(points, chosen.input_dropout, rng))) - points).square().mean()
 
         def clustering_loss() -> Tensor:
             rows = next(draws)
-            return batch_loss(work, rows, target[rows])
+            return batch_loss(work, rows, take(target, rows))
 
         def conclude() -> None:
             if work.centers is no_centers:  # Pretraining was cut short.
@@ -244,8 +204,3 @@ class EmbeddedClusterer(TransformerMixin, NeuralModel):
         result = work.step("")
         self.network_, self.labels_ = work.encoder.to("cpu"), result.labels
         self.embedding_, self.cluster_centers_ = result.extras["embedding"], result.extras["centers"]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = ["float32"]
-        return tags

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Ints
+from .assignments import Workings, kl_loss, soft_assignments, squared_distances, target_distribution
 from .backend import Tensor, torch
-from .embedded import Workings, kl_loss, soft_assignments, squared_distances, target_distribution
+from .batches import batches, take
 from .hints import open_clusters, unmet
-from .training import Progress, batches, train
+from .training import Progress, train
 
 RULES = ("target", "gradient")
 FEWEST_STEPS, MOST_STEPS = 100, 400
@@ -52,8 +53,9 @@ def obey(
 
     def batch_loss() -> Tensor:
         rows, chosen = next(draws), hinted[next(hint_draws)]
-        codes, own = work.encoder(work.inputs[np.concatenate([rows, chosen])]).split([len(rows), len(chosen)])
-        usual = kl_loss(target[rows], soft_assignments(codes, work.centers)).mean()
+        points = take(work.inputs, np.concatenate([rows, chosen]))
+        codes, own = work.encoder(points).split([len(rows), len(chosen)])
+        usual = kl_loss(take(target, rows), soft_assignments(codes, work.centers)).mean()
         if rule == "target":
             extra = weights[chosen] * kl_loss(target[chosen], soft_assignments(own, work.centers))
         else:  # Adam limits the size of a step, so the factor of 1000 needs no clipping.

@@ -13,10 +13,11 @@ from ..arrays import Floats, Ints, Seed
 from ..constraints import Constraints
 from ..steps import PairClusterer, Step
 from ..validation import at_least, whole
+from .assignments import Workings, kl_loss, soft_assignments
 from .backend import Tensor, torch
-from .embedded import EmbeddedClusterer, Workings, kl_loss, soft_assignments
+from .batches import batches, take
+from .embedded import EmbeddedClusterer
 from .losses import log_loss
-from .training import batches
 
 
 class IDEC(EmbeddedClusterer, PairClusterer):
@@ -90,7 +91,7 @@ class IDEC(EmbeddedClusterer, PairClusterer):
     def _loss(
         self, work: Workings, rows: Ints, target: Tensor, ends: Ints, must: Any, weights: Floats
     ) -> Tensor:
-        points = work.inputs[np.concatenate([rows, *ends.T])]
+        points = take(work.inputs, np.concatenate([rows, *ends.T]))
         codes = work.encoder(points)
         q, first, second = soft_assignments(codes, work.centers).split([len(rows), len(ends), len(ends)])
         restoring = (work.decoder(codes[: len(rows)]) - points[: len(rows)]).square().mean()

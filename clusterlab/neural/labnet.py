@@ -6,22 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
 
 from ..arrays import Floats, Seed
 from ..constraints import Constraints, check_constraints
 from ..steps import Step, finish
 from ..validation import FUNCTION, above, one_of, whole
+from .allowed import AUTO, SHARE
 from .backend import Tensor, choose_device, torch
+from .batches import batches, flags_and_weights, take
 from .losses import PairLoss, contrastive_loss, per_pair
-from .model import AUTO, INPUT_LENGTH, SHARE, NeuralModel, is_wide
+from .model import INPUT_LENGTH, Embedder, is_wide
 from .network import Network, Scaling, drop
-from .training import Progress, batches, concluding, train
+from .training import Progress, concluding, train
 
 OUTPUTS = {"linear": lambda sums: sums, "sigmoid": torch.sigmoid, "softmax": lambda sums: sums.softmax(-1)}
 
 
-class LabNet(TransformerMixin, NeuralModel):
+class LabNet(Embedder):
     """A Siamese network. It learns an embedding h that puts must-links close and cannot-links 1 apart.
 
     The layers are `hidden` (ReLU, with `dropout`) and then `n_components` units with the activation
@@ -34,7 +35,7 @@ class LabNet(TransformerMixin, NeuralModel):
     array([ True, False])
     """
 
-    _allowed = NeuralModel._allowed | {
+    _allowed = Embedder._allowed | {
         "n_components": whole(1),
         "output": one_of(*OUTPUTS),
         "dropout": SHARE | AUTO,
@@ -96,31 +97,30 @@ class LabNet(TransformerMixin, NeuralModel):
         points = self._check_fit(X)
         return self._run(points, check_constraints(constraints, len(points)), watch=False)
 
+    def _auto(self, X: Floats, steps_per_epoch: int) -> dict[str, Any]:
+        if is_wide(X):
+            network = {"hidden": (128, 128), "learning_rate": 0.003, "dropout": 0.0, "input_dropout": 0.5}
+            return network | {"epochs": max(30, 300 // steps_per_epoch)}
+        network = {"hidden": (64, 64), "learning_rate": 0.01, "dropout": 0.0, "input_dropout": 0.0}
+        return network | {"epochs": max(30, min(100, 1000 // steps_per_epoch))}
+
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Any]:
         steps_per_epoch = max(1, math.ceil(len(pairs) / self.batch_size))
-        if is_wide(X):
-            auto = {"hidden": (128, 128), "learning_rate": 0.003, "dropout": 0.0, "input_dropout": 0.5}
-            auto["epochs"] = max(30, 300 // steps_per_epoch)
-        else:
-            auto = {"hidden": (64, 64), "learning_rate": 0.01, "dropout": 0.0, "input_dropout": 0.0}
-            auto["epochs"] = max(30, min(100, 1000 // steps_per_epoch))
-        chosen = self._settings(auto)
+        chosen = self._settings(self._auto(X, steps_per_epoch))
         rng, device = np.random.default_rng(self.random_state), choose_device(self.device)
         scaling = Scaling.of(X, self.scale, INPUT_LENGTH)
         inputs = scaling(X).to(device)
         network = Network.random([X.shape[1], *chosen.hidden, self.n_components], rng).to(device)
-        must = torch.tensor(pairs.must, dtype=torch.float32, device=device)
-        weights = torch.tensor(pairs.weights * len(pairs) / (pairs.weights.sum() or 1)).to(must)
+        must, weights = flags_and_weights(pairs, device)
         draws, activate = batches(len(pairs), self.batch_size, rng), OUTPUTS[self.output]
 
         def batch_loss() -> Tensor:
             batch = next(draws)
-            ends = drop(inputs[pairs.pairs[batch].T.ravel()], chosen.input_dropout, rng)
+            ends = drop(take(inputs, pairs.pairs[batch].T.ravel()), chosen.input_dropout, rng)
             first, second = activate(network(ends, chosen.dropout, rng)).chunk(2)  # The twins share weights.
             distance = torch.linalg.vector_norm(first - second, dim=1)  # Its gradient at 0 is 0, not NaN.
-            return (
-                per_pair(self.loss or contrastive_loss, distance, must[batch]) @ weights[batch] / len(batch)
-            )
+            losses = per_pair(self.loss or contrastive_loss, distance, take(must, batch))
+            return losses @ take(weights, batch) / len(batch)
 
         def embed() -> Floats:
             return activate(network.apply(inputs)).numpy(force=True)
@@ -174,8 +174,3 @@ class LabNet(TransformerMixin, NeuralModel):
         ):
             raise ValueError(f"Give pairs of row numbers from 0 to {len(embedding) - 1}, such as [(0, 1)].")
         return ((embedding[ends[:, 0]] - embedding[ends[:, 1]]) ** 2).sum(axis=1)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = ["float32"]
-        return tags

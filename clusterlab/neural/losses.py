@@ -1,4 +1,4 @@
-"""The losses on pairs. Each returns one value a pair; `must` is 1 for a must-link, 0 for a cannot-link."""
+"""The losses on pairs. `must` is 1 for a must-link and 0 for a cannot-link."""
 
 from collections.abc import Callable
 
@@ -22,6 +22,21 @@ def misclassification_loss(together: Tensor, must: Tensor) -> Tensor:
 def log_loss(together: Tensor, must: Tensor) -> Tensor:
     """−log s for a must-link, and −log(1 − s) for a cannot-link."""
     return -(1 - misclassification_loss(together, must)).clamp(min=1e-7).log()
+
+
+def all_pairs_loss(p: Tensor, must: Tensor, loss: PairLoss | None = None) -> Tensor:
+    """The mean loss over all pairs of rows. p is (models, restarts, clusters, n); must is (models, n, n)."""
+    if loss is not None:
+        return per_pair(loss, p.mT @ p, must[:, None]).mean(dim=(-2, -1))
+    # The misclassification loss, must + (1 − 2·must)·s, is linear in s, so s need never be formed.
+    linked = (p.flatten(1, 2) @ must).view_as(p)
+    mean_s = p.mean(dim=-1).square().sum(dim=-1)
+    return must.mean(dim=(1, 2))[:, None] + mean_s - 2 * (linked * p).sum(dim=(-2, -1)) / p.shape[-1] ** 2
+
+
+def blend(guessed: Tensor, given: Tensor, given_weight: float) -> Tensor:
+    """The mean of two losses, in which that of the given pairs counts `given_weight` times as much."""
+    return (guessed + given_weight * given) / (1 + given_weight)
 
 
 def _check_shapes(values: Tensor, must: Tensor) -> None:

@@ -1,26 +1,18 @@
 """What the estimators built on the training loop have in common."""
 
-from numbers import Real
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from sklearn.base import TransformerMixin
 
 from ..arrays import Floats
 from ..steps import Estimator
-from ..validation import Allowed, one_of, whole
-from .backend import DEVICE
+from .allowed import AUTO, DEVICE, FLAG, WIDTHS
 from .storage import Storable
 
 # Longer inputs let the random first weights drown what the pairs teach. Shorter ones learn curves slowly.
 INPUT_LENGTH = 3.0
-
-AUTO = one_of("auto")
-FLAG = one_of(True, False)
-SHARE = Allowed(lambda v: isinstance(v, Real) and 0 <= float(v) < 1, "a number from 0 to below 1")
-WIDTHS = Allowed(
-    lambda v: isinstance(v, list | tuple) and all(map(whole(1).accepts, v)), "layer widths such as (64, 64)"
-)
 
 
 def is_wide(X: Floats) -> bool:
@@ -45,3 +37,12 @@ class NeuralModel(Storable, Estimator):
         """The parameters named in `auto`, which supplies the value of each one left at "auto"."""
         given = {name: getattr(self, name) for name in auto}
         return SimpleNamespace(**{name: auto[name] if v == "auto" else v for name, v in given.items()})
+
+
+class Embedder(TransformerMixin, NeuralModel):
+    """A model whose `transform` gives each point a new place, in float32."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags

@@ -17,10 +17,9 @@ from ..arrays import Floats, Ints, Seed
 from ..constraints import Constraints, check_constraints
 from ..steps import PairClusterer, Step, finish
 from ..validation import Allowed, above, one_of, whole
-from .backend import DEVICE
+from .allowed import AUTO, DEVICE
 from .clunet import CluNet
 from .labnet import LabNet
-from .model import AUTO
 from .storage import Storable
 from .training import DivergenceError, Progress
 

@@ -14,33 +14,36 @@ from ..arrays import Floats, Ints, Seed
 from ..constraints import Constraints
 from ..steps import PairClusterer, Step
 from ..validation import above, whole
+from .allowed import AUTO, SHARE
 from .backend import Tensor, choose_device, torch
+from .batches import batches, flags_and_weights, take
 from .losses import PairLoss, per_pair
-from .model import AUTO, INPUT_LENGTH, SHARE, NeuralModel, is_wide
+from .model import INPUT_LENGTH, NeuralModel, is_wide
 from .network import Network, Scaling, drop
-from .training import batches, concluding, train
+from .training import concluding, train
 
 JUDGED_POINTS = 512  # Restarts are compared on so many points, and so many given pairs.
 SNAPSHOTS = 50
 
 
 class Batch(NamedTuple):
-    """The rows hold the first ends of the given pairs, then their second ends, then random points."""
+    """The rows hold the first ends of the given pairs, then their second ends, then random points.
+
+    `must` and `weights` describe the given pairs. `guessed` flags the must-links among the other pairs, for
+    a method that labels those itself.
+    """
 
     rows: Ints
     inputs: Tensor
     must: Tensor
     weights: Tensor
+    guessed: Tensor | None = None
 
     def given_loss(self, p: Tensor, loss: PairLoss) -> Tensor:
         """The mean of `loss` over the given pairs, or 0 if there are none."""
         m = len(self.must)
         together = (p[..., :m] * p[..., m : 2 * m]).sum(dim=-2)
         return (per_pair(loss, together, self.must) * self.weights).sum(dim=-1) / max(m, 1)
-
-
-# From probabilities p of shape (models, restarts, clusters, rows) to losses of shape (models, restarts).
-Objective = Callable[[Tensor, Batch], Tensor]
 
 
 class SoftmaxClusterer(NeuralModel, PairClusterer):
@@ -107,30 +110,42 @@ class SoftmaxClusterer(NeuralModel, PairClusterer):
         network = {"hidden": (width, width), "n_init": 4, "learning_rate": 0.02, "input_dropout": 0.0}
         return network | {"batch_size": 2 * width, "max_iter": min(max(150, 50 * self.n_clusters), 1000)}
 
+    def _objective(self, p: Tensor, batch: Batch) -> Tensor:
+        """From probabilities of shape (models, restarts, clusters, rows), losses: (models, restarts)."""
+        raise NotImplementedError
+
     def _train(
-        self, X: Floats, pairs: Constraints, objective: Objective, models: Sequence[Self], watch: bool
+        self,
+        X: Floats,
+        pairs: Constraints,
+        models: Sequence[Self],
+        watch: bool,
+        guess: Callable[[Batch], Tensor] | None = None,
     ) -> Iterator[Any]:
-        """Fit each of `models` to its own row of `objective`. Yields `Step`s if `watch`, else `Progress`."""
+        """Fit each of `models` to its own row of the objective. Yields `Step`s if `watch`, else `Progress`.
+
+        `guess` labels a batch's pairs once, however often the networks are then judged on them.
+        """
         chosen = self._settings(self._auto(X))
         rng, device = np.random.default_rng(self.random_state), choose_device(self.device)
         scaling = Scaling.of(X, self.scale, INPUT_LENGTH)
         inputs = scaling(X).to(device)
         restarts = Network.random([X.shape[1], *chosen.hidden, self.n_clusters], rng, copies=chosen.n_init)
         network = restarts.pick(list(range(chosen.n_init)) * len(models)).to(device)
-        must = torch.tensor(pairs.must, dtype=torch.float32, device=device)
-        weights = torch.tensor(pairs.weights * len(pairs) / (pairs.weights.sum() or 1)).to(must)
+        must, weights = flags_and_weights(pairs, device)
 
         def draw(n_points: int, n_pairs: int) -> Iterator[Batch]:
             for points, given in zip(
                 batches(len(X), n_points, rng), batches(len(pairs), n_pairs, rng), strict=False
             ):
                 rows = np.concatenate([*pairs.pairs[given].T, points])
-                yield Batch(rows, inputs[rows], must[given], weights[given])
+                batch = Batch(rows, take(inputs, rows), take(must, given), take(weights, given))
+                yield batch._replace(guessed=guess(batch)) if guess else batch
 
         def losses(batch: Batch, input_dropout: float = 0.0) -> Tensor:
             sums = network(drop(batch.inputs, input_dropout, rng))
             # With the rows last, the softmax runs along whole vectors, several times faster.
-            return objective(sums.mT.softmax(dim=1).unflatten(0, (len(models), chosen.n_init)), batch)
+            return self._objective(sums.mT.softmax(dim=1).unflatten(0, shape), batch)
 
         def batch_loss() -> Tensor:
             loss = losses(next(draws), chosen.input_dropout)

@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Ints
 from .backend import Tensor, adam, rmsprop, torch
 
 STEPS_PER_CHECKPOINT = 10
@@ -113,10 +110,3 @@ def concluding(conclude: Callable[[], object]) -> Iterator[None]:
         conclude()
         raise
     conclude()
-
-
-def batches(n_items: int, size: int, rng: np.random.Generator) -> Iterator[Ints]:
-    """Row numbers without end. Each epoch shuffles all items into ceil(n_items / size) even batches."""
-    n_batches = max(1, math.ceil(n_items / size))
-    while True:
-        yield from np.array_split(rng.permutation(n_items), n_batches)

@@ -13,7 +13,7 @@ from tests.contract import (
 
 torch = pytest.importorskip("torch")
 
-from clusterlab.neural import embedded, feedback  # noqa: E402
+from clusterlab.neural import assignments, feedback  # noqa: E402
 from clusterlab.neural.dec import dec_loss  # noqa: E402
 from clusterlab.neural.hints import add_hints  # noqa: E402
 from clusterlab.neural.network import Network  # noqa: E402
@@ -29,7 +29,7 @@ def tensor(values):
 
 def line():
     """Points 0, 1 and 2 that are their own codes, centres at 0 and 2, and a decoder that doubles."""
-    work = embedded.Workings(
+    work = assignments.Workings(
         tensor([[0], [1], [2]]), Network([tensor([[1]])], [tensor([[0]])]), tensor([[0], [2]])
     )
     work.decoder = Network([tensor([[2]])], [tensor([[0]])])
@@ -71,10 +71,10 @@ def test_contract(method):
 
 def test_decs_loss_by_hand():
     np.testing.assert_allclose(line().assignments(), Q, rtol=1e-6)
-    np.testing.assert_allclose(embedded.target_distribution(tensor(Q)), P, rtol=1e-6)
+    np.testing.assert_allclose(assignments.target_distribution(tensor(Q)), P, rtol=1e-6)
     assert dec_loss(line(), np.arange(3), tensor(P)).item() == pytest.approx(KL, rel=1e-5)
     # Sizes 4/3 and 2/3: the undecided point leans to the smaller cluster.
-    np.testing.assert_allclose(embedded.target_distribution(tensor(Q[:2]))[1], [1 / 3, 2 / 3], rtol=1e-6)
+    np.testing.assert_allclose(assignments.target_distribution(tensor(Q[:2]))[1], [1 / 3, 2 / 3], rtol=1e-6)
 
 
 def test_idecs_loss_by_hand():

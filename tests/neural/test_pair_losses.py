@@ -5,8 +5,7 @@ import pytest
 import torch
 
 import clusterlab as cl
-from clusterlab.neural.clunet import all_pairs_loss
-from clusterlab.neural.losses import contrastive_loss, log_loss, misclassification_loss
+from clusterlab.neural.losses import all_pairs_loss, contrastive_loss, log_loss, misclassification_loss
 from clusterlab.neural.softmax import Batch
 
 T = torch.tensor
@@ -42,15 +41,20 @@ P = T([[0.8, 0.2], [0.5, 0.5], [0.1, 0.9]]).T.contiguous()[None, None]
 BATCH = Batch(np.arange(3), T([[0.0], [5], [6]]), must=T([1.0]), weights=T([1.0]))
 
 
+def dgraph_loss(batch, **settings):
+    model = cl.DGraph(**settings)
+    return model._objective(P, batch._replace(guessed=model._closest_pairs(batch))).item()
+
+
 def test_dgraph_loss_by_hand():
     # Only the closest pair, (1, 2), is linked. Each point is linked with itself.
     selves = (1 - 0.68) + (1 - 0.5) + (1 - 0.82)
     others = 2 * (0.5 + 0.26 + (1 - 0.5))
     expected = ((selves + others) / 9 + 0.1 * 0.5) / 1.1
-    assert cl.DGraph(must_link_share=1 / 3)._objective(P, BATCH).item() == pytest.approx(expected)
-    assert cl.DGraph(must_link_share=2 / 3, given_weight=0)._objective(P, BATCH._replace(
-        inputs=T([[0.0], [5], [1]])
-    )).item() == pytest.approx((selves + 2 * (0.5 + (1 - 0.26) + (1 - 0.5))) / 9)  # fmt: skip
+    assert dgraph_loss(BATCH, must_link_share=1 / 3) == pytest.approx(expected)
+    moved = BATCH._replace(inputs=T([[0.0], [5], [1]]))
+    expected = (selves + 2 * (0.5 + (1 - 0.26) + (1 - 0.5))) / 9
+    assert dgraph_loss(moved, must_link_share=2 / 3, given_weight=0) == pytest.approx(expected)
 
 
 def test_dcpr_loss_by_hand():

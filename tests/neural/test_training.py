@@ -7,8 +7,9 @@ import torch
 
 from clusterlab.neural import training
 from clusterlab.neural.backend import choose_device
+from clusterlab.neural.batches import batches
 from clusterlab.neural.network import Network, Scaling, drop
-from clusterlab.neural.training import DivergenceError, batches, train
+from clusterlab.neural.training import DivergenceError, train
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from sklearn.utils.metaestimators import available_if
 from ...arrays import Floats, Ints, Seed
 from ...steps import Step
 from ...validation import Allowed, above, at_least, between, one_of, whole
+from ..allowed import WIDTHS
 from .activations import ACTIVATIONS, Activation
 from .backpropagation import Layer, forward, gradients
 from .classifier import Classifier, winners
@@ -18,10 +19,6 @@ from .descent import SOLVERS
 from .losses import LOSSES
 
 PATIENCE = 20  # Epochs without progress before training stops.
-WIDTHS = Allowed(
-    lambda sizes: isinstance(sizes, list | tuple) and all(map(whole(1).accepts, sizes)),
-    "a tuple of layer widths, such as (8,) or (16, 8)",
-)
 
 
 class MLP(Classifier):
