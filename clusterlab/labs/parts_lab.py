@@ -31,10 +31,10 @@ class PartsLab(Lab):
     examples = ("digits",)
     legend = (("◯", "accent", "the picture that is rebuilt"),)
 
-    def _load(self, data: Dataset) -> None:
-        rows = np.linspace(0, len(data.X) - 1, min(len(data.X), MAX_PICTURES)).astype(int)
-        super()._load(replace(data, X=data.X[rows], y=None if data.y is None else data.y[rows]))
+    def take(self, data: Dataset) -> Dataset:
         self._fitted: dict[tuple[int, int], ConstrainedNMF] = {}  # So that a click refits nothing.
+        rows = np.linspace(0, len(data.X) - 1, min(len(data.X), MAX_PICTURES)).astype(int)
+        return replace(data, X=data.X[rows], y=None if data.y is None else data.y[rows])
 
     def tools(self) -> list[Tool]:
         return [

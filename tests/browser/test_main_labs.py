@@ -102,10 +102,14 @@ def test_lecture_mode_hides_the_score_and_follows_a_clicker(notebook):
     lab = notebook.show("cl.labs.kmeans(lecture=True, hide=['seed'])")
     expect(lab.root.locator(".cl-score")).to_be_hidden()
     expect(lab.root.locator(".cl-seed")).to_be_hidden()
+    objective, score = lab.root.locator(".scatterlayer .trace").all()
+    expect(objective).to_have_css("opacity", "1")
+    expect(score).to_have_css("opacity", "0")
     for key, step in [("PageDown", 2), ("PageDown", 3), ("PageUp", 2), ("r", 2)]:
         lab.canvas.press(key)
         expect(lab.status).to_contain_text(f"step {step} ")
     expect(lab.root.locator(".cl-score")).to_be_visible()
+    expect(score).to_have_css("opacity", "1")
 
 
 def test_running_a_cell_again_frees_its_old_lab(notebook):
@@ -173,3 +177,49 @@ lab""")
     for key, step in [("ArrowRight", 2), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)]:
         lab.slide("step", key)
         expect(lab.status).to_contain_text(f"step {step} ")
+
+
+def test_end_follows_a_second_slider_that_has_grown(notebook):
+    lab = notebook.show("lab = cl.labs.dbscan()\nlab")
+    notebook.ask("lab.controls['MinPts'].set_trait('options', [(str(m), m) for m in range(2, 90)])")
+    expect(lab.status).to_contain_text("MinPts 2 ")
+    lab.slide("MinPts", "End")
+    expect(lab.status).to_contain_text("MinPts 89 ")
+
+
+def test_a_lab_works_in_a_browser_that_froze_while_loading_it(notebook):
+    notebook.page.evaluate("""() => {
+        const original = URL.createObjectURL;  // The step before a widget's script is loaded.
+        URL.createObjectURL = (blob) => {
+            URL.createObjectURL = original;
+            for (const start = performance.now(); performance.now() - start < 2200; );
+            return original(blob);
+        };
+    }""")
+    notebook.page.evaluate(
+        """() => addEventListener("unhandledrejection", (event) => event.preventDefault())"""
+    )
+    lab = notebook.show("lab = cl.labs.dbscan()\nlab")
+    lab.slide("MinPts", "ArrowRight")
+    assert_shows_the_librarys_nmi(notebook, lab)
+
+
+def test_stop_ends_an_endless_loop_in_a_later_frame(notebook, server):
+    notebook.run("""
+import pathlib
+class Endless(cl.labs.kmeans):
+    def frame(self, stop):
+        while stop == 3 and self.seed == 0:
+            pathlib.Path("looping").touch()
+        return super().frame(stop)
+lab = Endless()
+lab""")
+    while not (server.folder / "looping").exists():
+        notebook.page.wait_for_timeout(50)
+    notebook.command("notebook:interrupt-kernel")
+    lab = notebook.lab()
+    expect(lab.root.get_by_role("alert")).to_contain_text("Interrupted")
+    lab.root.locator(".cl-seed input").press("ArrowUp")
+    expect(lab.root.get_by_role("alert")).to_have_count(0)
+    lab.slide("step", "End")
+    assert_shows_the_librarys_nmi(notebook, lab)

@@ -78,6 +78,7 @@ def test_an_interrupt_loses_nothing():
     lab.frame = lambda stop: (_ for _ in ()).throw(KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         lab.finish()
+    assert "Interrupted" in lab.player.problem
     del lab.frame
     assert lab.finish().complete
 

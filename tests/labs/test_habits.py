@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
+from clusterlab.labs.frame import gif
 from tests.labs.catalog import LABS
 
 
@@ -18,6 +19,7 @@ def test_the_default_film_is_whole_and_changes(call):
     assert [frame.error for frame in film.frames.values() if frame.error] == []
     assert film.packed[0]["panels"] != film.packed[len(film.stops) - 1]["panels"]
     assert not lab.charted or json.loads(lab.chart_json())["data"]
+    assert len(gif.draw(film.packed[lab.slider.index], lab.player.scene).getcolors()) > 5
 
     lab.apply({lab.slider_name: film.stops[-1]})
     assert lab.current is film.frames[len(film.stops) - 1]

@@ -57,7 +57,7 @@ class Desk(Script):
         self._connect()
         self._held = 0
         self.apply(settings or {})
-        self._opening = self.settings
+        self.opening_settings = self.settings
 
     @property
     def view(self) -> View:
@@ -114,7 +114,7 @@ class Desk(Script):
 
     def reset(self) -> None:
         self._history.append((self.data, self.edits))
-        self.apply(self._opening)
+        self.apply(self.opening_settings)
 
     def remember(self, name: str) -> None:
         """Keep the present data, seed and controls as a preset."""
@@ -157,6 +157,7 @@ class Desk(Script):
         self.edit(self.stage.with_stroke(gesture.xy, next(iter(gesture.rows), None)))
 
     def _load(self, data: Dataset) -> None:
+        data = self.take(data)
         self.data, self.edits, self._wanted, self._history = data, {}, None, []
         if data.name in self.examples:
             self._examples.value = data.name
@@ -177,7 +178,10 @@ class Desk(Script):
         self._seed.add_class("cl-seed")
         self.slider.add_class("cl-main")
         bar = widgets.Box([self.slider, *others]).add_class("cl-controls")
-        self.widget = widgets.VBox([bar, self.player]).add_class("cl-lab")
+        body: widgets.DOMWidget = self.player.view
+        if self.sidebar:
+            body = widgets.Box([body, self.sidebar.view]).add_class("cl-bench")
+        self.widget = widgets.VBox([bar, body]).add_class("cl-lab")
         self.player.setup = {
             "title": self.title,
             "tools": [{"name": tool.name, "kind": tool.kind, "hint": tool.hint} for tool in self.tools()],

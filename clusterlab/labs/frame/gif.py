@@ -25,7 +25,7 @@ CORNERS = {
 def to_gif(film: Film, scene: Wire, seconds: float) -> bytes:
     if not film.colors:
         raise ValueError(f"There is nothing to animate. {film.packed[0]['caption']}")
-    pictures = [_picture(film.packed[stop], scene) for stop in range(len(film.stops))]
+    pictures = [draw(film.packed[stop], scene) for stop in range(len(film.stops))]
     pause = max(20, round(1000 * seconds / len(pictures)))
     content = io.BytesIO()
     pauses = [pause] * (len(pictures) - 1) + [max(pause, 1500)]
@@ -33,7 +33,7 @@ def to_gif(film: Film, scene: Wire, seconds: float) -> bytes:
     return content.getvalue()
 
 
-def _picture(frame: Wire, scene: Wire) -> Image.Image:
+def draw(frame: Wire, scene: Wire) -> Image.Image:
     picture = Image.new("RGB", (WIDTH, HEIGHT), "white")
     status = " · ".join(filter(None, [frame["status"], frame["score"]]))
     font = ImageFont.load_default(min(20, 2 * WIDTH // (len(status) + 4)))
@@ -103,7 +103,8 @@ def _panel(panel: Wire, scene: Wire, size: Floats) -> Image.Image:
             pen.text(
                 tuple(place(unpack(mark["xy"]))[0]), mark["text"], _ink(mark["color"]), font, anchor="mm"
             )
-    pen.text((size[0] / 2, 0), panel["title"], _ink("ink"), font, anchor="ma")
+    title = " · ".join(filter(None, [panel["title"], panel["note"]]))
+    pen.text((size[0] / 2, 0), title, _ink("ink"), font, anchor="ma")
     return image
 
 

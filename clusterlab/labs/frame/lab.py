@@ -75,7 +75,9 @@ class Lab(Desk):
         """Take the lab off the page and free its widgets."""
         if self._projector:
             self._projector.stop()
-        for widget in [self._link, self.widget, self._examples, self._seed]:
+        for widget in filter(
+            None, [self._link, self.widget, self._examples, self._seed, self.player, self.sidebar]
+        ):
             controls.close_tree(widget)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
@@ -134,7 +136,8 @@ class Lab(Desk):
 
     def _shoot(self) -> Iterator[str | None]:
         film = self.film
-        held = [f"{c.description} {controls.text_of(c.value)}" for c in self._own if hasattr(c, "options")]
+        listed = [c for c in self._own if hasattr(c, "options") and c.description not in self.unlisted]
+        held = [f"{control.description} {controls.text_of(control.value)}" for control in listed]
 
         def add(stop: int, frame: Frame) -> None:
             film.add(stop, frame, [f"{self.slider_name} {controls.text_of(film.stops[stop])}", *held])

@@ -86,6 +86,7 @@ class Frame:
     radius: float | None = None  # A circle of this size follows the pointer.
 
     title: str = ""
+    note: str = ""  # A score after the title. A lecture hides it with the others.
     points: Floats | None = None  # Other positions than the data's, such as an embedding.
     axes: tuple[str, str] | None = None
     extent: tuple[float, float, float, float] | None = None  # (left, right, bottom, top) to keep in sight.

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import traitlets
+
+from .drawn import Drawn, View, module
 
 WEB = Path(__file__).parent / "web"
 
@@ -24,11 +25,15 @@ def plotly_script() -> bytes:
     return get_plotlyjs().encode()
 
 
-class Player(anywidget.AnyWidget):
+class PlayerView(View):
+    _esm = module(SCRIPT, "makePlayer")
+    _css = STYLE
+
+
+class Player(Drawn):
     """Holds a film in the browser and shows the frame at `index`, with no help from the kernel."""
 
-    _esm = SCRIPT + "\nexport default makePlayer;"
-    _css = STYLE
+    drawn_by = PlayerView
 
     index = traitlets.Int(0).tag(sync=True)
     setup: Any = traitlets.Dict().tag(sync=True)  # Tools, legend and the like.
@@ -38,6 +43,3 @@ class Player(anywidget.AnyWidget):
     chart: Any = traitlets.Dict().tag(sync=True)
     progress = traitlets.Unicode().tag(sync=True)
     problem = traitlets.Unicode().tag(sync=True)
-
-    def __repr__(self) -> str:
-        return "Player()"

@@ -1,9 +1,11 @@
 """Compute a film in short slices and feed it to the player, so that the kernel stays free."""
 
 import asyncio
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 
 from . import wire
@@ -13,6 +15,19 @@ from .player import Player
 FIRST_FRAME_PATIENCE = 0.5  # Seconds to wait for a first frame before showing progress instead.
 SLICE = 0.04
 CHART_INTERVAL = 0.7
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Between cells the kernel ignores its Stop button, so an endless loop would hold it for good."""
+    if threading.current_thread() is not threading.main_thread():  # Signals reach no other thread.
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 class Projector:
@@ -49,12 +64,17 @@ class Projector:
     def run(self, until: Callable[[], bool] = lambda: False, seconds: float = float("inf")) -> None:
         """Work until the condition holds, the time is up or nothing is left, then send what is new."""
         deadline = time.perf_counter() + seconds
-        while not (self.done or until() or time.perf_counter() > deadline):
-            try:
+        try:
+            while not (self.done or until() or time.perf_counter() > deadline):
                 self._note = next(self._work) or ""
-            except StopIteration:
-                self.done = True
-        self._send()
+        except StopIteration:
+            self.done = True
+        except KeyboardInterrupt:
+            self.done = True
+            self.player.problem = "Interrupted. Change a control, or press Reset, to compute again."
+            raise
+        finally:
+            self._send()
 
     def resend(self) -> None:
         """For a page that has just loaded."""
@@ -70,7 +90,8 @@ class Projector:
         await asyncio.sleep(0.01)  # Let the first frame leave.
         charted = time.perf_counter()
         while not self.done:
-            self.run(seconds=SLICE)
+            with suppress(KeyboardInterrupt), interruptible():
+                self.run(seconds=SLICE)
             if time.perf_counter() - charted > CHART_INTERVAL and not self.done:
                 self.send_chart()
                 charted = time.perf_counter()

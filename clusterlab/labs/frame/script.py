@@ -7,6 +7,7 @@ import ipywidgets as widgets
 
 from ...arrays import Floats, Ints
 from ...datasets import Dataset
+from .drawn import Drawn
 from .film import Film
 from .gestures import Gesture, Tool
 from .picture import Frame
@@ -28,6 +29,8 @@ class Script:
     seeded_examples: ClassVar[bool] = False  # True where the seed draws the example's points instead.
     charted: ClassVar[bool] = True
     savable: ClassVar[bool] = True  # False where the lab is nothing without its kernel.
+    unlisted: ClassVar[Sequence[str]] = ()  # Controls that the status line need not name.
+    sidebar: Drawn | None = None  # A panel of the lab's own, beside the picture.
 
     data: Dataset
     stage: Stage
@@ -79,6 +82,10 @@ class Script:
     def example(self, name: str) -> Dataset:
         """The data for one of `examples`."""
         return as_dataset(name)
+
+    def take(self, data: Dataset) -> Dataset:
+        """What the lab uses of data that it is given, such as a sample."""
+        return data
 
     def fit_controls(self) -> None:
         """Suit the lab's own controls to data that has just been loaded."""

@@ -86,7 +86,9 @@ def panel(frame: Frame, colors: Ints, stage: Stage) -> Wire:
         "points": None if frame.points is None else pack(frame.points[drawn], "float64"),
         "ofData": of_data,
         "marks": [_mark(mark, colors, stage) for mark in frame.marks],
-        **_plain({key: getattr(frame, key) for key in ("title", "axes", "extent", "radius", "small")}),
+        **_plain(
+            {key: getattr(frame, key) for key in ("title", "note", "axes", "extent", "radius", "small")}
+        ),
     }
 
 

@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
 from ...arrays import NOISE, Ints
@@ -22,6 +21,8 @@ from ..frame.controls import options_for, values_of
 from . import METHODS, handover, intake, sidebar
 from .answers import AnswerFile, as_constraints
 from .fitter import Fitter
+from .requests import carry_out
+from .sidebar import Sidebar
 
 READING_OPTIONS = ("categorical", "decimal", "header", "encoding", "separator", "sheet")
 MAX_LEARNED = 20_000
@@ -33,7 +34,9 @@ MAX_DRAWN_LINKS = 100
 class Workbench(Lab):
     title, slider_name, charted, savable = "Workbench", "answers", False, False
     legend = (("─", "ink", "same"), ("┄", "muted", "different"), ("━", "bad", "not kept"))
+    unlisted = ("questions",)  # It changes no cluster.
     data: TableData
+    sidebar: Sidebar
 
     def __init__(
         self,
@@ -56,12 +59,14 @@ class Workbench(Lab):
         self._clusters = choice("clusters", sorted({*range(2, 21), k}), k)
         self._method = choice("method", METHODS, method or saved.get("method"))
         self._strategy = choice("questions", STRATEGIES)
-        self.sidebar = sidebar.Sidebar()
+        self.sidebar = Sidebar()
         self._fitted_for: tuple[Any, ...] = ()
         self._picked: tuple[int, int] | None = None
         self.question: tuple[int, int] | None = None
         options.setdefault("seed", saved.get("seed", 0))
         super().__init__(data, own_controls=[self._clusters, self._method, self._strategy], **options)
+        self.slider.observe(self.guarded(lambda change: self._show_clusters()), "index")
+        self.sidebar.on_msg(lambda _, message, buffers: self._serve(message, buffers))
 
     # For the user, by mouse, key or Python.
 
@@ -111,12 +116,14 @@ class Workbench(Lab):
 
     def reset(self) -> None:
         """Put the controls back. Answers are work, and stay."""
-        self.apply({name: self._opening[name] for name in ("clusters", "method", "questions", "seed")})
+        self.apply(
+            {name: self.opening_settings[name] for name in ("clusters", "method", "questions", "seed")}
+        )
 
     def choose_columns(self, columns: Names) -> None:
         if not columns:
             raise ValueError("Keep at least one column to cluster by.")
-        self._show(intake.with_columns(self.data, columns))
+        super().apply({"data": intake.with_columns(self.data, columns)})
 
     def open(self, source: Any, y: Any = None, **options: Any) -> None:
         """Turn to other data and its answers. Takes `label`, `columns`, `answers` and reading options."""
@@ -126,9 +133,9 @@ class Workbench(Lab):
         with self.changing():
             k = saved.get("clusters", self._clusters.value)
             self._clusters.options = options_for(sorted({*values_of(self._clusters), k}))
-            self._clusters.value, self._method.value = k, saved.get("method", self._method.value)
-            self._seed.value, self._picked = saved.get("seed", self.seed), None
-            self._show(data)
+            self._picked = None
+            kept = {name: saved[name] for name in ("method", "seed") if name in saved}
+            super().apply(kept | {"clusters": k, "data": data})
 
     def apply(self, settings: Mapping[str, Any]) -> None:
         with self.changing() if "data" in settings else nullcontext():
@@ -250,10 +257,6 @@ class Workbench(Lab):
         self._removed: tuple[int, Answer] | None = None
         return data
 
-    def _show(self, data: TableData) -> None:
-        with self.changing():
-            self._load(data)
-
     def _keep(
         self, answers: list[Answer], removed: tuple[int, Answer] | None, ask: tuple[int, int] | None = None
     ) -> None:
@@ -267,17 +270,6 @@ class Workbench(Lab):
         self.refresh()
 
     # The sidebar.
-
-    def _lay_out(self, others: list[widgets.Widget], hide: Sequence[str], lecture: bool) -> None:
-        super()._lay_out(others, hide, lecture)
-        bar, player = self.widget.children
-        self.widget.children = [bar, widgets.Box([player, self.sidebar]).add_class("cl-bench")]
-
-    def _connect(self) -> None:
-        super()._connect()
-        self._own.remove(self._strategy)  # It changes no cluster, so the status line need not name it.
-        self.slider.observe(self.guarded(lambda change: self._show_clusters()), "index")
-        self.sidebar.on_msg(lambda _, message, buffers: self._serve(message, buffers))
 
     def _show_answers(self) -> None:
         answers = self.answers
@@ -301,30 +293,8 @@ class Workbench(Lab):
 
     def _serve(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         self.sidebar.note = ""
-        self.guarded(self._act)(message, buffers)
+        self.guarded(carry_out)(self, message, buffers)
         self.sidebar.handled += 1
-
-    def _act(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        match message["kind"]:
-            case "answer" if tuple(message["pair"]) == self.question:  # Never for a pair that was not seen.
-                self.answer(message["reply"], self.question)
-            case "undo":
-                self.undo()
-            case "remove" if [tuple(message["answer"])] == self.answers[message["position"] :][:1]:
-                self.remove(message["position"])
-            case "columns":
-                self.choose_columns(message["names"])
-            case "open":
-                self.open(message["path"].strip().strip('"'))  # Windows copies paths with quotes.
-                self.sidebar.note = f"Opened {self.data.name}: {len(self.X):,} rows."
-            case "upload":
-                self.open(path := intake.keep_upload(message["name"], bytes(buffers[0])))
-                self.sidebar.note = f"Stored as {path}, and opened: {len(self.X):,} rows."
-            case "export":
-                folder = self.export()
-                self.sidebar.note = (
-                    f"Wrote {', '.join(sorted(f.name for f in folder.iterdir()))} to {folder}."
-                )
 
 
 def workbench(source: Any = None, y: Any = None, **options: Any) -> Workbench:

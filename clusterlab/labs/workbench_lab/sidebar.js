@@ -197,9 +197,9 @@ class SidebarView {
   }
 }
 
-export default {
+const makeSidebar = () => ({
   render({ model, el }) {
     const view = new SidebarView(model, el);
     return () => view.close();
   },
-};
+});

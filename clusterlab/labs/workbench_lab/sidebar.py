@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import numpy as np
 import pandas as pd
 import traitlets
@@ -12,6 +11,7 @@ from ... import palette
 from ...arrays import NOISE, Ints
 from ...constrained.guided.interview import Answer
 from ...datasets.tables import TableData
+from ..frame.drawn import Drawn, View, module
 from .answers import as_constraints
 from .pictures import Album
 
@@ -21,9 +21,13 @@ MAX_HOVER_FIELDS = 8
 EXAMPLES = 6
 
 
-class Sidebar(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("sidebar.js").read_text(encoding="utf-8")
+class SidebarView(View):
+    _esm = module(Path(__file__).with_name("sidebar.js").read_text(encoding="utf-8"), "makeSidebar")
     _css = Path(__file__).with_name("sidebar.css").read_text(encoding="utf-8")
+
+
+class Sidebar(Drawn):
+    drawn_by = SidebarView
 
     question: Any = traitlets.Dict().tag(sync=True)
     clusters: Any = traitlets.List().tag(sync=True)
@@ -32,9 +36,6 @@ class Sidebar(anywidget.AnyWidget):
     columns: Any = traitlets.Dict().tag(sync=True)
     note = traitlets.Unicode().tag(sync=True)
     handled = traitlets.Int().tag(sync=True)  # Counts requests, so that the page can tell when one is done.
-
-    def __repr__(self) -> str:
-        return "Sidebar()"
 
 
 def _shown(cell: Any, most: int) -> str:

@@ -27,6 +27,24 @@ function loadPlotly(model) {
   return shared.promise;
 }
 
+const SCORE_NAMES = /NMI|silhouette|accuracy|score/;
+
+// For a lecture. Only a plot whose axis names something else, such as a loss, keeps its curves.
+function hideScores(data, layout) {
+  const hidden = new Set();
+  for (const trace of data) {
+    const name = trace.yaxis ?? "y", axis = (layout[`yaxis${name.slice(1)}`] ??= {});
+    if (axis.title?.text && !SCORE_NAMES.test(axis.title.text + trace.name)) continue;
+    Object.assign(trace, { opacity: 0, hoverinfo: "skip", hovertemplate: "" });
+    axis.showticklabels = false;
+    hidden.add(name);
+  }
+  for (const name of hidden) {
+    const place = { xref: "paper", x: 0.5, yref: `${name} domain`, y: 0.5 };
+    (layout.annotations ??= []).push({ ...place, text: "hidden until revealed", showarrow: false, opacity: 0.6 });
+  }
+}
+
 class Chart {
   constructor(model, parent, goTo) {
     this.model = model;
@@ -45,12 +63,12 @@ class Chart {
   async draw() {
     const json = this.model.get("chart").figure, { theme, frame } = this;
     this.root.classList.toggle("cl-empty", !json);
-    this.root.classList.toggle("cl-scored", /NMI|silhouette|accuracy/.test(json)); // A lecturer keeps it secret.
     if (!json || !theme) return;
     this.Plotly = await (this.loading ??= loadPlotly(this.model));
     if (!this.root.clientWidth) return;
     const { data, layout } = JSON.parse(json), base = ((layout.template ??= {}).layout ??= {});
     for (const [trace, changes] of Object.entries(frame?.traces ?? {})) Object.assign(data[trace] ?? {}, changes);
+    if (theme.secret && SCORE_NAMES.test(json)) hideScores(data, layout);
     for (const axis of ["xaxis", "yaxis"]) base[axis] = { ...base[axis], gridcolor: theme.ink("grid"), fixedrange: true };
     base.colorway = base.colorway?.map((_, number) => theme.color(number));
     base.font = { ...base.font, color: theme.ink("ink"), size: 12 * theme.zoom };

@@ -12,11 +12,11 @@ function unpack(value) {
   return Object.assign(array, { shape: value.shape });
 }
 
-function makeTheme(palette, dark, zoom) {
+function makeTheme(palette, dark, zoom, secret) {
   const colors = dark ? palette.dark : palette.light;
   const ink = (name) => palette.inks[name]?.[+dark] ?? name;
   return {
-    dark, zoom, ink,
+    dark, zoom, secret, ink,
     color: (number) => (number < 0 ? ink("muted") : colors[number % colors.length]),
     shape: (number) => (number < 0 ? "noise" : palette.shapes[number % palette.shapes.length]),
     font: (size, weight = 400) => `${weight} ${size * zoom}px system-ui, sans-serif`,
@@ -84,7 +84,8 @@ function drawAxes(context, plot, names, theme) {
   const [x, y, w, h] = plot.box, { zoom } = theme;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 1, fillStyle: theme.ink("ink") });
   context.font = theme.font(plot.ruled ? 13 : 11.5, 600);
-  context.fillText(plot.panel.title, x + w / 2, y - 9 * zoom, w);
+  const { title, note } = plot.panel;
+  context.fillText(note && !theme.secret ? `${title} · ${note}` : title, x + w / 2, y - 9 * zoom, w);
   context.strokeStyle = theme.ink("grid");
   context.strokeRect(x - 0.5, y - 0.5, w + 1, h + 1);
   if (!plot.ruled) return;

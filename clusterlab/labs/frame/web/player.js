@@ -82,7 +82,7 @@ class PlayerView {
     if (frame === this.shown) return;
 
     Object.assign(this, { frame, shown: frame, scene: film.scene });
-    this.theme = makeTheme(film.scene.palette, this.dark, this.lecture ? 1.35 : 1);
+    this.theme = makeTheme(film.scene.palette, this.dark, this.lecture ? 1.35 : 1, this.lecture && !this.revealed);
     const drawn = film.scene.rows.length, total = film.scene.total;
     const sample = drawn < total ? ` · ${drawn.toLocaleString("en")} of ${total.toLocaleString("en")} points drawn` : "";
     this.settings.textContent = frame.status + sample;

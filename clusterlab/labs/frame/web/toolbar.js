@@ -98,7 +98,9 @@ class Toolbar {
     if (!event.target.matches("button")) actions[" "] = () => this.playOrPause();
     if (!onSlider) Object.assign(actions, { ArrowRight: actions.PageDown, ArrowLeft: actions.PageUp });
     // ipywidgets' own End key goes to the end that the slider had when it was first drawn.
-    if (!onSlider || event.target.closest(".cl-main")) {
+    const other = event.target.closest(".widget-slider:not(.cl-main) .noUi-target")?.noUiSlider;
+    if (other) actions.End = () => other.set(other.options.range.max);
+    else if (!onSlider || event.target.closest(".cl-main")) {
       Object.assign(actions, { Home: () => this.step(-Infinity), End: () => this.step(Infinity) });
     }
     if (view.lecture) actions.r = () => this.revealButton.click();

@@ -1,0 +1,44 @@
+"""Values that are kept in step with the browser, and the view whose script draws them there.
+
+They are two widgets, because an anywidget stops listening to the kernel for good if a busy browser takes over
+two seconds to load its script. A plain widget has no such limit.
+"""
+
+from typing import ClassVar
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+
+def module(script: str, maker: str) -> str:
+    """For a view's `_esm`. The function `maker` returns anywidget's hooks, which get the values' model."""
+    return f"""{script}
+export default () => {{
+  const {{ initialize, render }} = {maker}();
+  const values = (model) => model.widget_manager.get_model(model.get("values"));
+  return {{
+    initialize: async ({{ model }}) => initialize?.({{ model: await values(model) }}),
+    render: async ({{ model, el }}) => render({{ model: await values(model), el }}),
+  }};
+}};"""
+
+
+class View(anywidget.AnyWidget):
+    values = traitlets.Unicode().tag(sync=True)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class Drawn(widgets.Widget):
+    """A subclass has synced traits, and names the kind of view that draws them."""
+
+    drawn_by: ClassVar[type[View]]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = self.drawn_by(values=self.model_id)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
