@@ -1,6 +1,7 @@
 """What the labs of the perceptron and the multilayer perceptron share."""
 
 from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
+INPUTS = ["x₁", "x₂"]  # In these labs y is the class, so it cannot name an axis.
 GATES = {"AND": [0, 0, 0, 1], "OR": [0, 1, 1, 1], "XOR": [0, 1, 1, 0]}
 
 
@@ -21,7 +23,7 @@ def noisy_xor(n_samples: int, spread: float) -> Dataset:
     """A cloud at each corner of a square. Opposite corners share a class."""
     corner = np.arange(n_samples) % 4
     X = 2 * CORNERS[corner] - 1 + np.random.default_rng(0).normal(0, spread, (n_samples, 2))
-    return Dataset("noisy XOR", X, np.array(GATES["XOR"])[corner], ["x", "y"])
+    return Dataset("noisy XOR", X, np.array(GATES["XOR"])[corner], INPUTS)
 
 
 class ClassifierLab(StepsLab):
@@ -33,14 +35,14 @@ class ClassifierLab(StepsLab):
 
     def example(self, name: str) -> Dataset:
         if name in GATES:
-            return Dataset(name, CORNERS, np.array(GATES[name]), ["first input", "second input"])
+            return Dataset(name, CORNERS, np.array(GATES[name]), INPUTS)
         if name == "two clouds":
             y = np.arange(40) % 2  # The clouds are bounded, so a line between them is certain to exist.
             X = np.random.default_rng(3).uniform(-0.8, 0.8, (40, 2)) + np.array([[1.2, 1.6], [2.9, 1.2]])[y]
-            return Dataset(name, X, y, ["x", "y"])
+            return Dataset(name, X, y, INPUTS)
         if name == "noisy XOR":
             return noisy_xor(200, spread=0.27)
-        return load(name) if name == "iris" else load(name, n_samples=200)
+        return load(name) if name == "iris" else replace(load(name, n_samples=200), feature_names=INPUTS)
 
     @property
     def classes(self) -> Ints:
@@ -69,7 +71,9 @@ class ClassifierLab(StepsLab):
         from ..plots import lines
 
         curve = {self.objective_name: np.array([step.objective for step in self.steps])}
-        return lines(list(self.stops), curve, x=self.slider_name).update_yaxes(rangemode="tozero")
+        return lines(list(self.stops[: len(self.steps)]), curve, x=self.slider_name).update_yaxes(
+            rangemode="tozero"
+        )
 
     def places(self, cells: int, reach: float) -> tuple[Floats, tuple[float, float, float, float]]:
         """The cells of a background as rows, and its extent."""

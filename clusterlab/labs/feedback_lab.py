@@ -9,10 +9,10 @@ import numpy as np
 
 from ..datasets import Dataset, load
 from ..neural.hints import add_hints, check_twins_agree
-from ..projection import default_view
 from ..steps import Step
 from ..validation import one_of
 from .classifier_lab import noisy_xor
+from .embeddings import steady_view
 from .frame import Dots, Frame, Gesture, Mark, Pictures, StepsLab, Tool, choice, slider
 
 Hint = tuple[str, int, int]  # "include" or "exclude", a row and a cluster; or "swap" and two rows.
@@ -104,12 +104,7 @@ class FeedbackLab(StepsLab):
                 yield f"Following hint {number}" if number else "Training DEC"
             self._rounds.append((cause, model, steps))
         _, self.estimator, self.steps = self._rounds[len(causes) - 1]
-        # One view and one scale for the whole film, so that only the codes move.
-        self._code_view = default_view(self.steps[-1].extras["embedding"].astype(float))
-        codes = np.vstack([self._code_view.project(step.extras["embedding"]) for step in self.steps])
-        low, high = codes.min(axis=0), codes.max(axis=0)
-        low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
-        self._code_extent = (low[0], high[0], low[1], high[1])
+        self._code_view, self._code_extent = steady_view(self.steps)
         return range(len(self.steps))
 
     def draw(self, step: Step) -> Frame:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Floats
-from ..datasets import Dataset, load
 from ..metrics import precision_recall
-from ..projection import default_view
+from ..steps import Step
+from .embeddings import steady_view
 from .frame import Frame, Mark, Pictures, choice, links, slider
 from .frame.student import call_student
-from .pairs_lab import MAX_DRAWN_LINKS, PairsLab
+from .network_lab import NetworkLab
+from .pairs_lab import MAX_DRAWN_LINKS
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -23,7 +24,7 @@ JUDGED_POINTS = 200
 PICTURES = 25
 
 
-class LabNetLab(PairsLab):
+class LabNetLab(NetworkLab):
     """Watch must-links pull and cannot-links push. The colours are the true classes, which LabNet never sees.
 
     With two outputs, which are linear, the picture is the embedding itself. Sixteen sigmoid outputs are
@@ -34,6 +35,7 @@ class LabNetLab(PairsLab):
     slider_name = "epoch"
     examples = ("rings", "moons", "iris", "digits")
     match_colors = False
+    unlisted = ("outputs",)
     legend = (
         ("─", "ink", "must-link"),
         ("┄", "muted", "cannot-link"),
@@ -49,38 +51,31 @@ class LabNetLab(PairsLab):
         loss: Callable[..., Any] | None = None,
         **options: Any,
     ) -> None:
-        self.count = slider("constraints", COUNTS, n_constraints)
         self.threshold = slider("threshold T", THRESHOLDS, 0.3)
-        self.count.layout.min_width = self.threshold.layout.min_width = "240px"
+        self.threshold.layout.min_width = "240px"
         self.outputs = choice("outputs", [2, 16])
         self.loss = loss and partial(call_student, loss)
-        self._trained_on: tuple[Any, ...] = (None,)
-        own = [self.count, self.threshold, self.outputs]
-        options.setdefault("balanced", True)
-        super().__init__(X, y, own_controls=own, **options)
+        super().__init__(X, y, COUNTS, n_constraints, self.threshold, self.outputs, **options)
 
-    def example(self, name: str) -> Dataset:
-        return load(name) if name in ("iris", "digits") else load(name, n_samples=300)
+    def train(self) -> Generator[str, None, None]:
+        # Imported here, so that a broken torch is explained inside the lab.
+        from ..neural.labnet import LabNet
+        from ..neural.model import is_wide
+
+        output = "linear" if self.outputs.value == 2 else "sigmoid"
+        # Slow enough to watch. Pictures and sigmoids are slower by nature.
+        rate = 0.001 if output == "linear" and not is_wide(self.X) else 0.003
+        self.labnet = LabNet(
+            self.outputs.value, output=output, learning_rate=rate, loss=self.loss, random_state=self.seed
+        )
+        self.steps: list[Step] = []
+        for step in self.labnet.steps(self.X, constraints=self.pairs):
+            self.steps.append(step)
+            yield f"Training LabNet: epoch {len(self.steps) - 1}"
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
-        from ..neural.labnet import LabNet  # Here, so that a broken torch is explained inside the lab.
-
-        self.pairs = self.supply(self.count.options[-1][1])[: self.count.value] + self.clicked
-        wanted = self.pairs, self.seed, self.outputs.value
-        if self._trained_on[0] is not self.X or self._trained_on[1:] != wanted:  # A new T needs no training.
-            self._trained_on, self.steps = (None,), []
-            output = "linear" if self.outputs.value == 2 else "sigmoid"
-            self.labnet = LabNet(self.outputs.value, output=output, loss=self.loss, random_state=self.seed)
-            self.labnet.set_params(learning_rate=0.003)  # Slow enough to watch.
-            for step in self.labnet.steps(self.X, constraints=self.pairs):
-                self.steps.append(step)
-                yield f"Training LabNet: epoch {len(self.steps) - 1}"
-            self._trained_on = (self.X, *wanted)
-
-        # One plane and one scale for all epochs, so that only the points move.
-        self.plane = default_view(self.labnet.embedding_.astype(float))
-        ends = self.plane.project(np.vstack([self.steps[0].extras["embedding"], self.labnet.embedding_]))
-        self.extent = (ends[:, 0].min(), ends[:, 0].max(), ends[:, 1].min(), ends[:, 1].max())
+        yield from self.train_if_needed(self.outputs.value)
+        self.plane, self.extent = steady_view(self.steps)
         self._choose_judged_pairs()
         return range(len(self.steps))
 
@@ -97,22 +92,23 @@ class LabNetLab(PairsLab):
         return np.inf if 0 < self.slider.index == len(self.stops) - 1 else self.slider.value
 
     def frame(self, stop: int) -> Frame:
-        embedding, threshold = self.steps[stop].extras["embedding"], self.threshold.value
+        step, threshold = self.steps[stop], self.threshold.value
+        embedding = step.extras["embedding"]
         precision, recall = precision_recall(_squared(embedding, self.judged), self.same, THRESHOLDS)
         at = THRESHOLDS.index(threshold)
         with np.errstate(invalid="ignore"):
             f_measure = 2 * precision[at] * recall[at] / (precision[at] + recall[at])
         labels = np.zeros(len(self.X), dtype=np.int64) if self.y is None else self.y
         xy = self.plane.project(embedding)
-        which = "given" if self.y is None else "new"
+        shares = f"precision {precision[at]:.0%} · recall {recall[at]:.0%}".replace("nan%", "undefined")
+        judged = "the given pairs" if self.y is None else "pairs that were not given"
         return Frame(
             labels,
-            f"Of the {which} pairs with d² below T, {precision[at]:.0%} belong together (precision). "
-            f"They are {recall[at]:.0%} of all that do (recall).".replace("nan%", "none")
+            f"{step.caption} The scores are on {judged}."
             if len(self.pairs)
             else "With no pairs there is nothing to learn. Click some, or pass constraints.",
-            facts=[],
-            score=("pair F-measure", float(f_measure)),
+            facts=[] if step.objective is None else [f"loss {step.objective:.4f}"],
+            score=(f"{shares} · pair F1", float(f_measure)),  # A lecture hides all three.
             title="The data" if self.y is None else "The data, by true class",
             marks=self.link_marks(self.pairs, None),
             beside=[
@@ -146,7 +142,9 @@ class LabNetLab(PairsLab):
         from ..plots import log_axis, subplots
 
         figure = subplots(2, 1, vertical_spacing=0.3, row_heights=[0.42, 0.58])
-        figure.add_scatter(y=[step.objective for step in self.steps], showlegend=False, row=1, col=1)
+        figure.add_scatter(
+            y=[step.objective for step in self.steps], name="loss", showlegend=False, row=1, col=1
+        )
         for name, dash in [("precision", "solid"), ("recall", "dash")]:
             figure.add_scatter(x=THRESHOLDS, y=[], name=name, mode="lines", line_dash=dash, row=2, col=1)
         return figure.update_layout(

@@ -81,12 +81,21 @@ class MLPLab(ClassifierLab):
         return self.estimator.steps(self.xy, self.classes)
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
-        self.steps = []
-        for epoch, step in enumerate(self.run()):
+        self.steps, self._epochs = [], enumerate(self.run())
+        yield from self._train_to(stop=1)  # One epoch shows whether the training works at all.
+        return EPOCHS
+
+    def frames(self, order: Iterator[int]) -> Iterator[tuple[int, Frame] | str]:
+        for stop in order:  # An early epoch does not wait for the later ones.
+            yield from self._train_to(stop)
+            yield from super().frames(iter([stop]))
+
+    def _train_to(self, stop: int) -> Generator[str, None, None]:
+        while len(self.steps) <= stop:
+            epoch, step = next(self._epochs)
             if epoch in EPOCHS:
                 self.steps.append(step)
             yield f"Training: epoch {epoch} of {EPOCHS[-1]}"
-        return EPOCHS
 
     def frame(self, stop: int) -> Frame:
         step = self.steps[stop]

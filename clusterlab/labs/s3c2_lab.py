@@ -9,12 +9,11 @@ from scipy.spatial.distance import pdist
 from sklearn.base import clone
 
 from ..arrays import NOISE
-from ..datasets import Dataset, load
 from ..projection import default_view
-from .frame import Frame, slider
+from .frame import Frame
 from .frame.controls import nearest, rounded
 from .frame.student import call_student
-from .pairs_lab import PairsLab
+from .network_lab import NetworkLab
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -35,7 +34,7 @@ def narrated(training: Generator[Any, None, Result]) -> Generator[str, None, Res
         yield f"Training {progress.title}: {progress.done / progress.total:.0%}"
 
 
-class S3C2Lab(PairsLab):
+class S3C2Lab(NetworkLab):
     """Drag T and watch it cut LabNet's pair distances. Each T has a CluNet of its own.
 
     `loss` is your own misclassification loss for CluNet. `model` is an `S3C2` whose settings the lab uses.
@@ -55,32 +54,23 @@ class S3C2Lab(PairsLab):
         model: Any = None,
         **options: Any,
     ) -> None:
-        self.count = slider("constraints", COUNTS, n_constraints)
         self.template, self.loss = model, loss
-        self._trained_on: tuple[Any, ...] = (None,)
-        options.setdefault("balanced", True)
-        super().__init__(X, y, own_controls=[self.count], **options)
+        super().__init__(X, y, COUNTS, n_constraints, **options)
 
-    def example(self, name: str) -> Dataset:
-        return load(name) if name == "iris" else load(name, n_samples=300)
-
-    def prepare(self) -> Generator[str, None, Sequence[float]]:
+    def train(self) -> Generator[str, None, None]:
         # Imported here, so that a broken torch is explained inside the lab.
         from ..neural.clunet import CluNet
         from ..neural.s3c2 import S3C2
 
-        self.pairs = self.supply(self.count.options[-1][1])[: self.count.value] + self.clicked
-        wanted = self.pairs, self.seed
-        if self._trained_on[0] is not self.X or self._trained_on[1:] != wanted:  # Not for a new view.
-            self._trained_on = (None,)
-            self.trained = clone(self.template or S3C2())
-            self.trained.set_params(n_clusters=self.n_clusters, random_state=self.seed, verbose=False)
-            if self.loss:
-                clunet = self.trained.clunet or CluNet()
-                self.trained.clunet = clunet.set_params(loss=partial(call_student, self.loss))
-            yield from narrated(self.trained.train_labnet(self.X, constraints=self.pairs))
-            self._trained_on, self.models = (self.X, *wanted), dict[float, Any]()
+        self.trained, self.models = clone(self.template or S3C2()), dict[float, Any]()
+        self.trained.set_params(n_clusters=self.n_clusters, random_state=self.seed, verbose=False)
+        if self.loss:
+            clunet = self.trained.clunet or CluNet()
+            self.trained.clunet = clunet.set_params(loss=partial(call_student, self.loss))
+        yield from narrated(self.trained.train_labnet(self.X, constraints=self.pairs))
 
+    def prepare(self) -> Generator[str, None, Sequence[float]]:
+        yield from self.train_if_needed(self.n_clusters)
         embedding = self.trained.embedding_.astype(float)
         self.embedded = default_view(embedding).project(embedding)
         rows = self.stage.scored[:HISTOGRAM_POINTS]
@@ -105,10 +95,8 @@ class S3C2Lab(PairsLab):
 
     def frame(self, stop: int) -> Frame:
         threshold = self.stops[stop]
-        model, share = (
-            self.models[threshold],
-            np.sum(self.distances < threshold) / max(self.distances.size, 1),
-        )
+        model = self.models[threshold]
+        share = np.sum(self.distances < threshold) / max(self.distances.size, 1)
         labels = model.labels_
         right = (
             f"With {self.n_clusters} clusters of equal size, {1 / self.n_clusters:.0%} would be right."

@@ -138,7 +138,7 @@ class LabNet(Embedder):
         n_steps = chosen.epochs * steps_per_epoch if len(pairs) else 0
         with concluding(conclude):
             if watch:
-                yield snapshot("The weights are random, so the embedding knows nothing of the pairs yet.")
+                yield snapshot("The weights are random: nothing is learned yet.")
             for progress in train(
                 network.parameters,
                 batch_loss,

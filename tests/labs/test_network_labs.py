@@ -34,6 +34,13 @@ def test_the_labnet_score_is_that_of_the_new_pairs_and_t_needs_no_training():
     )
 
 
+def test_the_embedding_stays_in_sight_and_only_the_score_tells_how_good_it_is():
+    for frame in cl.labs.labnet().finish().frames.values():
+        (left, right, bottom, top), xy = frame.beside[0].extent, frame.beside[0].points
+        assert (xy > [left, bottom]).all() and (xy < [right, top]).all()
+        assert "%" in frame.score[0] and "%" not in " ".join([frame.caption, *frame.facts])
+
+
 @pytest.mark.parametrize("make", [cl.labs.labnet, cl.labs.s3c2])
 def test_without_labels_and_with_a_students_loss(make):
     def unwritten(values, must):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
+from sklearn.base import clone
 
 import clusterlab as cl
 from clusterlab.labs.frame import Gesture
@@ -54,6 +55,14 @@ def test_the_model_is_that_of_the_frame(name):
         lab.apply({lab.slider_name: stop})
         np.testing.assert_array_equal(lab.model.predict(lab.xy), lab.labels)
     assert list(lab.model.classes_) == [0, 1, 2]
+
+
+def test_an_early_epoch_does_not_wait_for_the_later_ones():
+    lab = cl.labs.mlp(settings={"epoch": 3})
+    assert len(lab.labels) == 200 and lab.estimator.n_iter_ == 3
+    lab.apply({"epoch": 300})
+    whole = clone(lab.estimator).fit(lab.xy, lab.y)
+    np.testing.assert_array_equal(lab.model.coefs_[0], whole.coefs_[0])
 
 
 def test_gestures_become_hints_and_undo_takes_them_back():
