@@ -16,8 +16,8 @@ use the same machine to cluster.
 
 | | |
 |---|---|
-| **You will learn to** | train a perceptron by hand; say why it cannot learn XOR and why a hidden layer can; choose an activation and a loss; carry out backpropagation |
-| **You need** | dot products, the product of two matrices, and the chain rule for derivatives. No earlier chapter |
+| **You will learn to** | train a perceptron by hand; say why it cannot learn XOR and why a hidden layer can; choose an activation and a loss; carry out gradient descent and backpropagation |
+| **You need** | the product of two matrices, and derivatives with the chain rule. Of the course, only chapter 0 |
 | **Time** | 75 minutes, and 50 for the exercises |
 """
 
@@ -50,7 +50,8 @@ $$z = w \cdot x + b \qquad \hat y = \begin{cases} 1 & \text{if } z \ge 0 \\ 0 & 
 
 # %% [markdown]
 r"""
-This is the **perceptron**. The one in the picture computes $z = 2x_1 + x_2 - 3$. With inputs that are 0 or 1, it fires
+This is the **perceptron**. Here $w \cdot x = w_1 x_1 + \dots + w_d x_d$ is the **dot product**, `w @ x` in NumPy, and
+the neuron **fires** when $\hat y = 1$. The one in the picture computes $z = 2x_1 + x_2 - 3$. With inputs that are 0 or 1, it fires
 only when both are 1: it is an AND gate. The places where $z = 0$ form a straight line (with more features, a flat
 **hyperplane**). The vector $w$ stands at a right angle to that line and points to the side that fires, and $b$ slides it along.
 
@@ -97,7 +98,8 @@ for step in cl.Perceptron(shuffle=False).steps(corners, [0, 0, 0, 1]):
 r"""
 ## The perceptron lab
 
-Each stop of the slider is one mistake. A point's colour is its true class, and the background is the neuron's answer.
+Each stop of the slider is one mistake. A point's colour is its true class, the background is the neuron's answer, and a point
+is hollow where the two differ. At the start $z = 0$ everywhere, so there is no line yet and the neuron always fires.
 """
 
 # %% tags=["more"]
@@ -141,12 +143,13 @@ Here are four clouds before and after, with the units' sharp step softened a lit
 xor = np.tile([0, 1, 1, 0], 40)
 clouds = np.tile(corners, (40, 1)) + np.random.default_rng(0).normal(0, 0.07, (160, 2))
 hidden = 1 / (1 + np.exp(-6 * (clouds @ W1 + b1)))
-cl.plots.panels({"the inputs x₁ and x₂": (clouds, xor), "the hidden units OR and AND": (hidden, xor)})
+figure = cl.plots.panels({"x₁ across, x₂ up": (clouds, xor), "OR across, AND up": (hidden, xor)})
+figure.add_scatter(x=[0.45, 1.25], y=[-0.05, 0.75], mode="lines", line_color="grey", row=1, col=2)
 
 # %% [markdown]
 r"""
-The two orange clouds have landed on top of each other, and now one line is enough. **A network moves the points until
-the task is easy.** That is the idea behind the next three chapters. With enough hidden units, one layer can approximate
+The two orange clouds have landed on top of each other, and now one line is enough: that of the output unit, OR − AND = 0.5. **A network moves the points until
+the task is easy.** That is the idea behind the next three chapters. With enough units, one hidden layer can approximate
 any continuous function on a bounded, closed region. That theorem does not say how to find the weights.
 """
 
@@ -177,12 +180,13 @@ r"""
 | tanh | a sigmoid stretched from −1 to 1 | $1 - a^2$ | hidden units in small networks |
 | ReLU | $\max(0, z)$ | 1 if $z > 0$, else 0 | the usual hidden unit: its slope does not fade for large $z$ |
 
-One more acts on a whole layer. **Softmax** turns $k$ sums $z_1, \dots, z_k$ into probabilities that keep their order
+One more acts on a whole layer. With $k$ classes, the last layer has one unit for each class $c$. **Softmax** turns their
+sums $z_1, \dots, z_k$ into probabilities that keep their order
 and add up to 1:
 
-$$p_j = \frac{e^{z_j}}{\sum_{l=1}^{k} e^{z_l}}$$
+$$p_c = \frac{e^{z_c}}{e^{z_1} + \dots + e^{z_k}}$$
 
-The sums (2, 1, 0) become (0.67, 0.24, 0.09). Adding one number to every $z_j$ changes nothing, so programs subtract
+The sums (2, 1, 0) become (0.67, 0.24, 0.09). Adding one number to every $z_c$ changes nothing, so programs subtract
 the largest first, and $e^z$ cannot overflow.
 """
 
@@ -194,11 +198,11 @@ A **loss** $L$ says in one number how wrong the network is, averaged over the po
 
 | Loss | For one point | Output layer |
 |---|---|---|
-| squared error | $\sum_j (p_j - t_j)^2$ | linear for quantities; sigmoid for classes |
+| squared error | $\sum_c (p_c - t_c)^2$ | linear for quantities; sigmoid for classes |
 | hinge | $\max(0,\ 1 - s z)$, with the class as a sign $s = \pm 1$ | linear |
 | logistic | $-t \log p - (1 - t) \log(1 - p)$ | sigmoid |
-| cross-entropy | $-\sum_j t_j \log p_j$ | softmax |
-| KL divergence | $\sum_j t_j \log (t_j / p_j)$ | softmax |
+| cross-entropy | $-\sum_c t_c \log p_c$ | softmax |
+| KL divergence | $\sum_c t_c \log (t_c / p_c)$ | softmax |
 """
 
 # %% [markdown]
@@ -227,28 +231,51 @@ far left, so it learns least from its worst mistakes. That is why classifiers se
 
 # %% [markdown] tags=["slide"]
 r"""
-## Backpropagation
+## Gradient descent
 
-**Gradient descent** starts from small random weights, and moves each a little way downhill:
-$w \leftarrow w - \eta\, \partial L / \partial w$. **Backpropagation** finds all those slopes in one backward sweep.
+The loss depends on the weights, like the height of a landscape on where you stand. In fog, you feel the slope and step downhill:
 
-Layer $l$ turns a row of inputs $a_{l-1}$ into $z_l = a_{l-1} W_l + b_l$ and $a_l = \varphi(z_l)$, where $a_0 = x$ and the matrix $W_l$
-has a column for each unit. Call $\delta_l = \partial L / \partial z_l$ the layer's **blame**. By the chain rule:
+$$w \leftarrow w - \eta\, \frac{\partial L}{\partial w}$$
 
-$$\delta_{l-1} = (\delta_l W_l^\top) \odot \varphi'(z_{l-1}) \qquad \frac{\partial L}{\partial W_l} = a_{l-1}^\top \delta_l \qquad \frac{\partial L}{\partial b_l} = \delta_l$$
-
-Here $\odot$ multiplies entry by entry. With softmax and cross-entropy, the last layer's blame is simply $p - t$.
+The sign $\partial L / \partial w$ is the slope of $L$ when the weight $w$ changes and all others are held still. The slopes by all
+the weights together are the **gradient**, and repeating this step for all at once is **gradient descent**.
 """
 
 # %% [markdown]
 r"""
-The sign $\partial L / \partial w$ means the slope of $L$ when $w$ changes and all else is held still. For a whole matrix
-it is the table of those slopes, and all of them together are the **gradient**. $W^\top$ is $W$ with rows and columns
-swapped, `W.T` in NumPy.
+Try it with a single weight and $L = (w - 3)^2$, whose slope is $2(w - 3)$. From $w = 0$ with $\eta = 0.3$, the slope is −6,
+so the first step leads to 1.8. The second leads to 2.52. Here are five steps at each of three learning rates:
+"""
 
-In words: blame flows back along the same weights that carried the signal forward, and a weight's slope is the signal
-that entered it times the blame at its far end.
+# %% tags=["slide"]
+rates = {"η = 0.05 creeps": 0.05, "η = 0.3 arrives": 0.3, "η = 1.05 runs away": 1.05}
+figure = cl.plots.subplots(1, 3, list(rates), shared_yaxes=True, x_title="weight w", y_title="loss L")
+for column, rate in enumerate(rates.values(), start=1):
+    path = [0.0]
+    for _ in range(5):
+        path.append(path[-1] - rate * 2 * (path[-1] - 3))
+    for w, color in [(np.linspace(-2.2, 8.2), "lightgrey"), (np.array(path), "#0072b2")]:
+        figure.add_scatter(x=w, y=(w - 3) ** 2, line_color=color, showlegend=False, row=1, col=column)
+figure.update_layout(height=280, margin={"l": 70, "b": 60})
 
+# %% [markdown]
+r"""
+The steps shrink by themselves as the ground levels out. But too large a rate jumps across the valley and lands higher than it began.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Backpropagation
+
+A network has thousands of weights, and descent needs the slope by each. A weight changes a sum, which changes an output, which changes
+the next sum, and so on up to the loss. The **chain rule** says that the slopes along such a chain multiply.
+
+**Backpropagation** starts at the loss and multiplies backwards, so that the weights share the work. At each sum $z$ it keeps
+$\delta = \partial L / \partial z$, the unit's **blame**.
+"""
+
+# %% [markdown]
+r"""
 ### By hand
 
 Take one input, one ReLU unit and one linear output, with no biases. Let $x = 2$, $w_1 = 0.5$, $w_2 = 3$ and $t = 1$.
@@ -259,6 +286,9 @@ Take one input, one ReLU unit and one linear output, with no biases. Let $x = 2$
 | $a_1 = \max(0, z_1) = 1$ | $\delta_1 = \delta_2 w_2 \cdot 1 = 12$ |
 | $z_2 = a_1 w_2 = 3$ | $\partial L / \partial w_2 = a_1 \delta_2 = 4$ |
 | $L = (z_2 - t)^2 = 4$ | $\delta_2 = 2 (z_2 - t) = 4$ |
+
+Read the right column from the bottom. The output is 2 too high, so its blame is 4. Each unit of $z_1$ adds $w_2 = 3$ to $z_2$,
+as ReLU's slope here is 1, so $z_1$ has three times that blame. And each unit of $w_1$ adds $x = 2$ to $z_1$.
 
 You can always test a slope by nudging the weight and watching the loss. Then we take one step with $\eta = 0.01$.
 """
@@ -272,10 +302,31 @@ def loss(w1, w2):
 print(f"slope by w1: {(loss(0.5 + 1e-6, 3) - loss(0.5, 3)) / 1e-6:.2f}")
 print(f"loss after one step: {loss(0.5 - 0.01 * 24, 3 - 0.01 * 4):.2f}")
 
+# %% [markdown] tags=["slide"]
+r"""
+### Whole layers
+
+Layer $l$ turns a row of inputs $a_{l-1}$ into $z_l = a_{l-1} W_l + b_l$ and $a_l = \varphi(z_l)$, where $a_0 = x$ and the matrix $W_l$
+has a column for each unit. With $\delta_l$ the row of its blames, the same steps read:
+
+$$\delta_{l-1} = (\delta_l W_l^\top) \odot \varphi'(z_{l-1}) \qquad \frac{\partial L}{\partial W_l} = a_{l-1}^\top \delta_l \qquad \frac{\partial L}{\partial b_l} = \delta_l$$
+
+$W^\top$ is $W$ with rows and columns swapped, `W.T` in NumPy, and $\odot$ multiplies entry by entry.
+"""
+
 # %% [markdown]
 r"""
-In practice each step uses a small random **batch** of points, and one pass through all of them is an **epoch**. Unlike the
-perceptron rule, it learns from right answers too, as long as their loss has a slope. `cl.MLP` steps with **Adam**, a form of
+In words: blame flows back along the same weights that carried the signal forward, and a weight's slope is the signal
+that entered it times the blame at its far end.
+
+The sweep needs a start. With softmax and cross-entropy, **the last layer's blame is simply $p - t$.** To see why, put the softmax into the
+loss: $L = \log(e^{z_1} + \dots + e^{z_k}) - \sum_c t_c z_c$. The slope of the first term by $z_c$ is $p_c$, and that of the second is $t_c$.
+
+In practice each step uses a small random **batch** of points, and one pass through all of them is an **epoch**. Give $a$ and $\delta$ a
+row for each point of the batch. The product $a^\top \delta$ then adds up the points' slopes by itself, the bias takes the sum of $\delta$'s rows,
+and dividing by the number of points makes both a mean.
+
+Unlike the perceptron rule, descent learns from right answers too, as long as their loss has a slope. `cl.MLP` steps with **Adam**, a form of
 gradient descent that gives each weight its own step size. This is all of its backpropagation:
 """
 
@@ -288,7 +339,7 @@ cl.source(gradients)
 r"""
 ## The network lab
 
-Each small square shows one hidden unit's output over the plane. The border on the left is built from them.
+Each small square shows one hidden unit's output over the plane. The border on the left is built from them. `rate` is the learning rate $\eta$.
 """
 
 # %% tags=["more"]
@@ -341,7 +392,7 @@ This is **overfitting**. Always judge a network on points that it has not traine
 
 ## What it costs
 
-A layer with $m$ inputs and $u$ units has $(m + 1)\,u$ weights and biases. The forward sweep uses each once for each point, and
+A layer with $d$ inputs and $u$ units has $(d + 1)\,u$ weights and biases. The forward sweep uses each once for each point, and
 the backward sweep about twice. So time grows as epochs × points × weights. Nearly all of it is matrix multiplication,
 which is why graphics cards made large networks practical.
 """
@@ -408,6 +459,8 @@ cl.check("12.update", update)
 # %% [markdown]
 r"""
 Your rule can now drive the lab. Then break it: leave `b` unchanged, and try the data `AND`. Through which point must the line pass?
+
+<details><summary>Answer</summary>The origin. With b = 0 the input (0, 0) has z = 0 and always fires, so AND can never be learned.</details>
 """
 
 # %%
@@ -480,6 +533,8 @@ cl.check("12.backpropagate", backpropagate)
 # %% [markdown]
 r"""
 This network learns from your gradients alone. What happens if you flip their signs?
+
+<details><summary>Answer</summary>Every step goes uphill, and the loss grows without end.</details>
 """
 
 # %%
@@ -491,7 +546,7 @@ r"""
 
 - A perceptron is a weighted sum and a step. It draws one line, and learns from mistakes until none is left, if that can be.
 - A hidden layer with a bent activation gives the points new coordinates, in which a line may be enough.
-- A loss turns "wrong" into a number. Backpropagation is the chain rule, and gives its slope by every weight.
+- A loss turns "wrong" into a number, and gradient descent lowers it. Backpropagation, the chain rule, supplies the slopes.
 - Descent can get stuck, and a network can learn by heart. Test on unseen points.
 """
 

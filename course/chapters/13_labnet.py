@@ -7,7 +7,7 @@ r"""
 
 # %% [markdown]
 r"""
-Every method so far measured similarity with a distance that we chose. For handwriting the usual choice is poor: a
+So far we chose the distance, and at most let MPCK-Means stretch it (chapter 9). For handwriting that is not enough: a
 slanted 1 and an upright 1 share hardly a pixel. In this chapter a network *learns* the distance from a few hundred
 answers of "same" or "different", and then answers that question for every other pair. It is called **LabNet**,
 the labelling network, and it is the first half of the method S3C2.
@@ -37,14 +37,15 @@ If the distance is wrong, **move the points** until it is right. A network $h$ g
 # %% tags=["more"]
 rings = cl.datasets.load("rings", n_samples=300)
 pairs = cl.Constraints.sample(rings.y, 60, balanced=True, random_state=0)
-labnet = cl.LabNet(n_components=2, output="linear", learning_rate=0.003, random_state=0)
+labnet = cl.LabNet(n_components=2, output="linear", learning_rate=0.001, random_state=0)
 places = [step.extras["embedding"] for step in labnet.steps(rings.X, constraints=pairs)]
-moments = {"the data": rings.X} | {f"h(x), epoch {epoch}": places[epoch] for epoch in [0, 10, 100]}
+moments = {"the data": rings.X} | {f"h(x), epoch {epoch}": places[epoch] for epoch in [0, 7, 100]}
 cl.plots.panels({title: (X, rings.y) for title, X in moments.items()}, columns=4)
 
 # %% [markdown]
 r"""
-An **epoch** is one pass over the given pairs. At epoch 0 the weights are random, and the rings are merely bent. By
+This network has two outputs, so we can draw $h(x)$. An epoch is now one pass over the given pairs. At epoch 0 the
+weights are random, and the rings are merely bent. Then the plane folds, which lets the inner ring out. By
 the end each ring has shrunk to a clump. The colours are for us: LabNet saw only 60 pairs, half of each kind
 (`balanced=True`), and most of the 300 points are in none of them. Why do those move too? Because $h$ is one smooth
 function of the whole plane. It cannot carry a point away and leave its neighbours behind.
@@ -52,7 +53,7 @@ function of the whole plane. It cannot carry a point away and leave its neighbou
 
 # %% [markdown] tags=["slide"]
 r"""
-## Two twins, one set of weights
+## Twins with one set of weights
 
 Both ends of a pair go through the *same* network. Such a design is called **Siamese**.
 """
@@ -62,6 +63,7 @@ cl.plots.siamese(labnet)
 
 # %% [markdown]
 r"""
+Each row is an MLP of chapter 12, with $x$ and $y$ now two points. (In code, `y` still holds the true classes.)
 The drawing has two rows, but the computer holds one network and runs it twice. That has three good effects. The
 distance from $x$ to $y$ equals the distance from $y$ to $x$. A point is at distance 0 from itself. And each point
 has one place, whatever its partner, so $n$ runs of the network give all $n^2$ distances.
@@ -88,9 +90,9 @@ r"""
 Think of springs. A must-link is a spring that wants length 0. A cannot-link is a spring of length 1 that only
 pushes: beyond the margin its loss is flat, and it lets go. Without that limit the network could lower the loss for
 ever by inflating the whole picture, and learn nothing. (In this chapter and the next, $d$ is always this distance,
-and not the number of features. Likewise $y$ is a second point, and not a class.)
+and not the number of features.)
 
-Once trained, LabNet labels any pair by a **threshold** $T$:
+Once trained, LabNet can **label a pair**, that is, call it a must-link or a cannot-link. It uses a **threshold** $T$:
 
 $$\text{must-link if } d^2 < T, \qquad \text{cannot-link otherwise.}$$
 """
@@ -107,7 +109,7 @@ A and B must link, and A and C cannot. Start at $w = (0.5, 0.5)$, with learning 
 | A, B: must-link | $2 w_2 = 1$ | $(2 w_2)^2 = 1$ | $8 w_2 = 4$, along $w_2$ |
 | A, C: cannot-link | $w_1 = 0.5$ | $(1 - w_1)^2 = 0.25$ | $-2 (1 - w_1) = -1$, along $w_1$ |
 
-So $L = 0.625$, its gradient is $(-0.5, 2)$, and one step leads to $w = (0.6, 0.1)$.
+$L$ is the mean, 0.625, so its gradient is half of each slope: $(-0.5, 2)$. One step leads to $w - 0.2 \cdot (-0.5, 2) = (0.6, 0.1)$.
 """
 
 # %% [markdown]
@@ -115,7 +117,7 @@ r"""
 Take the next step on paper. Where is $w$ heading? Then run the cell to compare.
 
 The cell uses **PyTorch**. Its *tensors* are arrays that remember how they were computed, so `torch.autograd.grad`
-can do the backpropagation of chapter 12 for us. `torch.relu(z)` is $\max(0, z)$.
+can do the backpropagation of chapter 12 for us, by every tensor marked `requires_grad`. `torch.relu(z)` is $\max(0, z)$.
 """
 
 # %%
@@ -143,14 +145,22 @@ Judge the links on pairs that LabNet was **not** given.
 - **Recall:** of the pairs that truly belong together, the share that it links.
 
 A small $T$ links only the closest pairs: few mistakes, but many misses. A large $T$ misses nothing, and links
-strangers. The **pair F-measure** of chapter 1 joins the two numbers in one: twice their product over their sum.
+strangers. **Pair F1** of chapter 1 joins the two numbers in one: twice their product over their sum.
+"""
+
+# %% [markdown]
+r"""
+Say that three pairs which belong together have $d^2$ = 0.1, 0.2 and 0.6, and two which do not have 0.4 and 1.5. At $T = 0.3$ two
+pairs are linked, both rightly: precision is 1, recall 2/3 and F1 0.8. What are they at $T = 1$?
+
+<details><summary>Answer</summary>Four pairs are linked, and three of those belong together. Precision is 3/4, recall 1 and F1 6/7.</details>
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The lab
 
-The main slider walks through the epochs of one training.
+The main slider walks through the epochs of one training. The lower chart shows precision and recall at this epoch, for every T.
 """
 
 # %% tags=["more"]
@@ -158,45 +168,46 @@ cl.labs.labnet()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
 1. Press Play. Will the two rings go on moving apart for as long as training lasts?
    <details><summary>Answer</summary>No. They stop a little over 1 apart. Past the margin a cannot-link pushes no more, and the later epochs only tighten the clumps.</details>
 2. At the last epoch, drag T from 0.3 down to 0.001, then up to 5. Which falls first on each side, precision or recall?
    <details><summary>Answer</summary>Going down, recall: the clumps are not quite points, so a tiny T cuts through them. Going up, precision: past about 1, T reaches across the gap. It ends near 0.55, the share of all pairs that lie on one ring.</details>
-3. Press Reset, go to the last epoch and lower the constraints to 4. Will the loss be higher or lower than with 60? And the F-measure?
+3. Press Reset, go to the last epoch and lower the constraints to 4. Will the loss be higher or lower than with 60? And pair F1?
    <details><summary>Answer</summary>Both lower. Four pairs are easy to satisfy in many ways, most of which have nothing to do with rings. A low loss says only that the given pairs are met.</details>
 4. Choose the data `digits` and 500 constraints. Can ten classes all be 1 apart in a plane? Compare 2 outputs with 16.
-   <details><summary>Answer</summary>They can, by spreading out, but the classes get in each other's way as they move. With 16 outputs there is room to pass, and the F-measure is higher, although the flat picture of it looks more crowded.</details>
+   <details><summary>Answer</summary>They can, by spreading out, but the classes get in each other's way as they move. With 16 outputs there is room to pass, and pair F1 is higher, although the flat picture of it looks more crowded.</details>
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Where it fails
 
-LabNet believes what it is told, and knows nothing else.
+LabNet believes what it is told, and knows nothing else. Here are three embeddings of the rings. (`pdist` lists the distances of all pairs.)
 """
 
 # %% tags=["more"]
 careless = cl.Constraints.sample(rings.y, 60, balanced=True, wrong=0.2, random_state=0)
 lessons = {"only must-links": pairs[pairs.must], "4 pairs": pairs[:4], "12 of 60 wrong": careless}
+labnet.set_params(learning_rate=0.003)  # Faster than before, so that each failure runs its course.
 results = {}
 for name, given in lessons.items():
     embedding = labnet.fit_transform(rings.X, constraints=given)
-    results[f"{name}: largest d is {pdist(embedding).max():.1f}"] = embedding, rings.y
-cl.plots.panels(results)
+    results[f"{name}: largest d is {pdist(embedding).max():.1f}"] = embedding - embedding.mean(0), rings.y
+cl.plots.panels(results).update_xaxes(range=[-1.2, 1.2], selector=lambda axis: axis.anchor != "y2")
 
 # %% [markdown]
 r"""
-- **Only must-links:** each panel is zoomed to fit, so read the title. Sending every point to one place has a loss
-  of 0, and the picture is shrinking towards that. This is **collapse**. Cannot-links are what holds it open.
+- **Only must-links:** sending every point to one place has a loss of 0, and the picture is shrinking towards that.
+  This is **collapse**. Cannot-links are what holds it open.
 - **Too few pairs:** the loss is almost 0, yet the rings are not two clumps. The network has **memorised** its pairs.
 - **Wrong answers:** a wrong pair has the largest loss, so it pulls hardest, and it drags its neighbours with it.
 
 ## What it costs
 
-One epoch runs the network on both ends of the $m$ given pairs. With $W$ weights, that takes time $m \cdot W$,
-however many points there are. Embedding all $n$ points afterwards takes $n \cdot W$. The scarce thing is usually the
+One epoch runs the network on both ends of the $m$ given pairs. So its time grows as $m$ × weights,
+however many points there are. Embedding all $n$ points afterwards takes $n$ × weights. The scarce thing is usually the
 person who answers the questions.
 """
 
@@ -226,7 +237,7 @@ r"""
 That is all that it was told: never which digit a picture shows. By default LabNet has 16 sigmoid outputs. On
 pictures it also hides a random half of the pixels at each step. This is **dropout**, and it makes memorising harder.
 
-Now we ask about every pair of the held-back pictures. `pdist` lists one number for each pair.
+Now we ask about every pair of the held-back pictures. `transform` gives their embedding.
 """
 
 # %% tags=["slide"]
@@ -251,7 +262,8 @@ for name, distances in {"pixels": pdist(X_new), "LabNet": squared}.items():
 
 # %% [markdown]
 r"""
-Where did it gain most? Of the pairs that LabNet rightly links at T = 0.1, here are those farthest apart in pixels.
+Where did it gain most? Of the pairs that LabNet rightly links at T = 0.1, here are those farthest apart in pixels. Look for
+the 1s with which this chapter began.
 """
 
 # %% tags=["slide"]
@@ -305,6 +317,8 @@ cl.check("13.contrastive", contrastive)
 r"""
 Your loss can now train the network in the lab. Then experiment. What does a margin of 2 do to the picture, and to the
 best T? What if you leave out the `relu`? What if you leave out the must-link term?
+
+<details><summary>Answer</summary>A margin of 2 doubles the picture, so every d² and the best T grow about four times. Without the <code>relu</code> a cannot-link also pulls, and the clumps settle 1 apart. That suits two classes, but no more than three can all be exactly 1 apart in a plane. Without the must-link term nothing gathers a ring: the picture just swells until the cannot-links are met.</details>
 """
 
 # %%

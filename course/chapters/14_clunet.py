@@ -13,7 +13,7 @@ disobeys fewest. The two networks together are **S3C2**: Semi-Supervised Siamese
 
 | | |
 |---|---|
-| **You will learn to** | compute the misclassification loss; say when clusters merge; explain why there are two stages; cluster unseen points; question a published score |
+| **You will learn to** | compute the misclassification loss; say when clusters merge; explain why there are two stages; cluster unseen points; question a published score; rebuild S3C2 in PyTorch |
 | **You need** | chapter 13; softmax from chapter 12; NMI, ARI and the Rand index from chapter 1 |
 | **Time** | 55 minutes, and 40 for the exercises |
 """
@@ -22,6 +22,7 @@ disobeys fewest. The two networks together are **S3C2**: Semi-Supervised Siamese
 import numpy as np
 
 import clusterlab as cl
+from clusterlab.neural.backend import torch
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -46,7 +47,8 @@ cl.plots.panels(stages)
 # %% [markdown]
 r"""
 90 answers became labels for all 44,850 pairs. No centre and no straight border could separate this face from its
-eyes, but a network can.
+eyes, but a network can. The embedding has 16 outputs, so the middle panel shows only its first two principal components, and
+groups that seem to touch there may be far apart.
 
 CluNet is Siamese too. It reads the **original** features, not the embedding, and ends in a softmax with one output
 for each cluster. LabNet is only its teacher, and is not needed once the training is over.
@@ -68,7 +70,7 @@ The **misclassification loss** is the chance of getting the pair wrong:
 
 $$\ell = \begin{cases} 1 - s & \text{for a must-link} \\ s & \text{for a cannot-link} \end{cases}$$
 
-Training lowers $L$, the mean of $\ell$ over all $n^2$ pairs. In the end, $x$ joins the cluster with the largest $p_c(x)$.
+Training lowers $L$, the mean of $\ell$ over all $n^2$ ordered pairs. In the end, $x$ joins the cluster with the largest $p_c(x)$.
 """
 
 # %% [markdown]
@@ -125,7 +127,7 @@ cl.labs.s3c2()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
 1. The lower chart shows $d^2$ for pairs of the same class and of different classes. Where would you cut it?
    <details><summary>Answer</summary>In the valley between the two heaps. The NMI curve above is high all across that valley, so T need not be exact.</details>
@@ -172,7 +174,8 @@ The 60,000 pictures of MNIST take seconds.
 r"""
 ## Real data: why two stages?
 
-Could CluNet not learn from the given pairs directly? These rivals each fill the gap in another way.
+Could CluNet not learn from the given pairs directly? It would then hear nothing about most of the points. Three rivals
+of S3C2 each fill that gap in another way.
 
 | Method | What it does with the points that are in no pair |
 |---|---|
@@ -202,7 +205,8 @@ for name, each in fitted.items():
 # %% [markdown]
 r"""
 CluNet alone does worse than k-means with no pairs at all. Its task has ten classes, and a cannot-link says very
-little about them: it rules out one cluster of ten. And half of our pairs are must-links, so a few large clusters already satisfy most of the 300.
+little about them: it rules out one cluster of ten. And half of our pairs are must-links, so a few large clusters already satisfy most of the 300,
+and descent settles there.
 LabNet's task has two classes, same and different, and each answer is a full example of it. So S3C2 **solves the
 easy problem first**, and uses the result to make the hard one fully labelled.
 
@@ -240,8 +244,8 @@ cl.plots.mean_curves(runs, ["nmi", "ari", "rand"]).update_yaxes(range=[0.5, 1.02
 # %% [markdown]
 r"""
 All three scores are highest with the most pairs. With few, much depends on which were drawn, so the bands are wide.
-The Rand index looks best because two pairs in three are from different species, and most of those are easy. Never
-compare one score with another.
+The Rand index looks best because two pairs in three are from different species, and most of those are easy. So never
+compare one method's Rand index with another's NMI.
 
 The thesis reports a mean Rand index **above 0.996** at every count from 30 pairs up. What would that take?
 """
@@ -251,13 +255,16 @@ iris = cl.datasets.load("iris")
 almost = iris.y.copy()
 almost[70] = 2
 print(f"One wrong flower: Rand {cl.metrics.rand(iris.y, almost):.4f}")
-cl.experiments.summarize(runs, "rand", "untouched", by=["count"])[["count", "mean"]].round(3)
+untouched = cl.experiments.summarize(runs, "rand", "untouched", by=["count"])
+for count, mean in zip(counts, untouched["mean"], strict=True):
+    print(f"{count:3} pairs: Rand {mean:.3f} on the untouched flowers")
 
 # %% [markdown]
 r"""
 One wrong flower in 150 already falls short. So most runs would have to be perfect, even with 30 pairs, which
-mention at most 60 flowers. But two of the species overlap, and the table shows what we get on the **untouched**
-flowers, those in no pair. It is not close.
+mention at most 60 flowers. But two of the species overlap, and on the **untouched**
+flowers, those in no pair, we are not close. There the score hardly rises with the count. So most of the rise in the
+curves above comes from flowers that the pairs mention.
 
 We cannot tell where the difference comes from, because the thesis does not say which flowers or pairs it scored. One
 guess is the training pairs themselves, which a network can learn by heart. The lesson is for your own reports: say how
@@ -309,6 +316,8 @@ cl.check("14.misclassification", misclassification)
 r"""
 Your loss can now train the CluNets in the lab. Then experiment: if a broken must-link costs five times as much, does
 the collapse come at a smaller T or a larger one?
+
+<details><summary>Answer</summary>A smaller one. One must-link now outweighs five cannot-links, so two groups merge once more than a sixth of the pairs between them are must-links.</details>
 """
 
 # %%
@@ -374,6 +383,67 @@ def best_labels(must, k):
 
 # %%
 cl.check("14.best_labels", best_labels)
+
+# %% [markdown]
+r"""
+## S3C2 from scratch
+
+You now have every part. Here is the whole method on the smiley, with nothing hidden. PyTorch supplies the layers,
+backpropagation (`backward`) and Adam's step.
+"""
+
+
+# %%
+def network(inputs, outputs):
+    layer, relu = torch.nn.Linear, torch.nn.ReLU()
+    return torch.nn.Sequential(layer(inputs, 64), relu, layer(64, 64), relu, layer(64, outputs))
+
+
+def train(net, loss, steps):
+    adam = torch.optim.Adam(net.parameters(), lr=0.003)
+    for _ in range(steps):
+        adam.zero_grad()  # Forget the last slopes,
+        loss().backward()  # find the new ones,
+        adam.step()  # and move downhill.
+
+
+# %% [markdown]
+r"""
+The two losses are those that you wrote, here and in chapter 13. Put your own in their place if you like.
+"""
+
+# %%
+from clusterlab.neural.losses import contrastive_loss, misclassification_loss
+
+
+def my_s3c2(X, pairs, k, T):
+    X, must = torch.tensor(X).float(), torch.tensor(pairs.must).float()
+    first, second = X[torch.tensor(pairs.pairs.T)]
+    h, clunet = network(X.shape[1], 16), network(X.shape[1], k)
+    train(h, lambda: contrastive_loss((h(first) - h(second)).norm(dim=1), must).mean(), 300)
+
+    H = h(X).detach()  # LabNet is frozen: no blame flows back into it.
+    guessed = (torch.cdist(H, H) ** 2 < T).float()
+
+    def loss():
+        P = clunet(X).softmax(dim=1)
+        return misclassification_loss(P @ P.T, guessed).mean()
+
+    train(clunet, loss, 300)
+    return clunet(X).argmax(dim=1).numpy()
+
+
+# %%
+torch.manual_seed(0)
+mine = {f"start {start}": (smiley.X, my_s3c2(smiley.X, pairs, k=4, T=0.1)) for start in (1, 2, 3)}
+cl.plots.panels(mine)
+
+# %% [markdown]
+r"""
+A start may end in a local optimum, where one output never wins and two groups share a cluster. `cl.S3C2` adds only
+what makes this dependable on any data: it scales the features, draws batches, keeps the given pairs in CluNet's loss,
+chooses T, and keeps the best of several starts.
+"""
 
 # %% [markdown] tags=["slide"]
 r"""

@@ -31,7 +31,7 @@ r"""
 ## The idea: clusters in a space that can bend
 
 k-means can move only its centres. **Deep embedded clustering** (DEC) can move the points too: a network, the **encoder**,
-turns each point into a short **code**, and the clusters are formed among the codes.
+turns each point into a short **code** (chapter 13 called it an embedding), and the clusters are formed among the codes.
 """
 
 # %% tags=["more"]
@@ -46,36 +46,43 @@ cl.plots.panels({title: (step.extras["embedding"], y[few]) for title, step in mo
 # %% [markdown]
 r"""
 These are the digits 0 to 4, each squeezed from 64 pixels to a code of two numbers. The colours are the true digits, which DEC never sees.
+It gets from left to right in three stages.
 
 1. **Pretrain.** A second network, the **decoder**, tries to rebuild each point from its code, and both learn to lower the
-   squared error. The pair is an **autoencoder**. To succeed it has to give similar points similar codes.
+   squared error. Together they are an **autoencoder**. To succeed it has to give similar points similar codes.
 2. **Start.** Drop the decoder. Run k-means on the codes.
 3. **Sharpen.** Train the encoder and the centres together, so that each code draws closer to its centre.
+
+The right panel looks perfect, but zoom in: where the middle one had digits in the wrong place, the tight clumps now hide them.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The mathematics
 
-Point $x_i$ has the code $z_i$, and cluster $j$ the centre $\mu_j$. Their closeness is $\kappa_{ij}$, and the **soft assignment** $q_{ij}$ is cluster $j$'s share of it:
+Point $x_i$ has the code $z_i$, and cluster $c$ the centre $\mu_c$. Their closeness is $\kappa_{ic}$, and the **soft assignment** $q_{ic}$ is cluster $c$'s share of it:
 
-$$\kappa_{ij} = \frac{1}{1 + \lVert z_i - \mu_j \rVert^2} \qquad q_{ij} = \frac{\kappa_{ij}}{\sum_l \kappa_{il}}$$
+$$\kappa_{ic} = \frac{1}{1 + \lVert z_i - \mu_c \rVert^2} \qquad q_{ic} = \frac{\kappa_{ic}}{\sum_l \kappa_{il}}$$
 
-With no labels to aim at, DEC makes its own **target** $p$, a surer copy of $q$. Here $f_j = \sum_i q_{ij}$ is the size of cluster $j$.
+With no labels to aim at, DEC makes its own **target** $p$, a surer copy of $q$. Here $n_c = \sum_i q_{ic}$ is the size of cluster $c$, counted in shares.
 
-$$p_{ij} = \frac{q_{ij}^2 / f_j}{\sum_l q_{il}^2 / f_l} \qquad L = \sum_i \sum_j p_{ij} \log \frac{p_{ij}}{q_{ij}}$$
+$$p_{ic} = \frac{q_{ic}^2 / n_c}{\sum_l q_{il}^2 / n_l} \qquad L = \sum_i \sum_c p_{ic} \log \frac{p_{ic}}{q_{ic}}$$
 """
 
 # %% [markdown]
 r"""
-The sums over $l$ run through all $k$ clusters. Squaring favours the cluster that is already ahead, and dividing by $f_j$ keeps a big
-cluster from swallowing the rest. The loss $L$ is the KL divergence. Mind the letters, which are DEC's own: $q$ is the
-output and $p$ the target, where chapter 12 had $p$ and $t$. We hold $p$ still for some steps of gradient descent, and then renew it.
+The sums over $l$ run through all $k$ clusters. Squaring favours the cluster that is already ahead, and dividing by $n_c$ keeps a big
+cluster from swallowing the rest. The loss $L$ is the KL divergence of chapter 12, added up over the points.
+
+Mind the letters, which are those of every paper on DEC: $q$ is the output and $p$ the target, where chapter 12 had $p$ and $t$,
+and $z$ is a code, not a neuron's sum.
+
+We hold $p$ still for some steps of gradient descent, and then renew it.
 The slope by one code is
 
-$$\frac{\partial L}{\partial z_i} = 2 \sum_j \kappa_{ij}\, (p_{ij} - q_{ij})\, (z_i - \mu_j)$$
+$$\frac{\partial L}{\partial z_i} = 2 \sum_c \kappa_{ic}\, (p_{ic} - q_{ic})\, (z_i - \mu_c)$$
 
-Read it as a force. A centre **attracts** the code if $p_{ij} > q_{ij}$, and **repels** it otherwise. Backpropagation passes
+Read it as a force. A centre **attracts** the code if $p_{ic} > q_{ic}$, and **repels** it otherwise. Backpropagation passes
 that force on to the encoder's weights.
 """
 
@@ -83,13 +90,13 @@ that force on to the encoder's weights.
 r"""
 ## By hand
 
-Three codes on a line, **0, 1, 2**, and centres at **0** and **2**. Both clusters have the size 3/2.
+Three codes on a line, **0, 1, 2**, and centres at **0** and **2**. Each cell lists the left cluster, then the right. Both have the size 3/2, so dividing by it changes nothing.
 
 | Code | $\kappa$ | $q$ | $q^2$ | $p$ | What it feels |
 |---|---|---|---|---|---|
-| 0 | 1, 1/5 | 5/6, 1/6 | 25/36, 1/36 | 25/26, 1/26 | held by the left centre, repelled by the right |
-| 1 | 1/2, 1/2 | 1/2, 1/2 | 1/4, 1/4 | 1/2, 1/2 | nothing, as $p = q$ |
-| 2 | 1/5, 1 | 1/6, 5/6 | 1/36, 25/36 | 1/26, 25/26 | the mirror image of the first |
+| 0 | (1, 1/5) | (5/6, 1/6) | (25/36, 1/36) | (25/26, 1/26) | held by the left centre, repelled by the right |
+| 1 | (1/2, 1/2) | (1/2, 1/2) | (1/4, 1/4) | (1/2, 1/2) | nothing, as $p = q$ |
+| 2 | (1/5, 1) | (1/6, 5/6) | (1/36, 25/36) | (1/26, 25/26) | the mirror image of the first |
 """
 
 # %% [markdown]
@@ -102,6 +109,8 @@ Now suppose that you want the first point in the right-hand cluster, and simply 
 # %% [markdown] tags=["slide"]
 r"""
 ## Hints
+
+That is all that a **hint** does: it edits one row of the target, and training goes on.
 
 | You say | The point's target becomes | (0.6, 0.3, 0.1) turns into |
 |---|---|---|
@@ -118,7 +127,7 @@ One point among hundreds would be outvoted, so a hinted point joins every batch 
 long as the hint is ignored. That is the rule `"target"`, clusterlab's default.
 
 Dudarin, Tronin and Yarushkina, whose method this is, leave the target alone and multiply the force on the hinted point by 1000. The rule `"gradient"` is our
-reconstruction of that: it replaces $p_{ij} - q_{ij}$ by $\pm 1000\,\lvert p_{ij} - q_{ij} \rvert$, with plus to attract and minus to repel.
+reconstruction of that: it replaces $p_{ic} - q_{ic}$ by $\pm 1000\,\lvert p_{ic} - q_{ic} \rvert$, with plus to attract and minus to repel.
 Look again at the middle row of the table by hand. On a border $p = q$, and a thousand times nothing is nothing.
 """
 
@@ -126,7 +135,7 @@ Look again at the middle row of the table by hand. On a border $p = q$, and a th
 r"""
 ## The lab
 
-Four groups and two clusters: any pairing is as good as another. You want **opposite corners** together.
+Four groups and two clusters: any pairing is as good as another. You want **opposite corners** together, and NMI measures against that wish.
 """
 
 # %% tags=["more"]
@@ -150,14 +159,15 @@ r"""
 r"""
 ## Real data: correcting digits
 
-We play the user with the true labels: each round puts five misplaced digits, picked at random, where they belong.
+We play the user with the true labels: each round puts five misplaced digits, picked at random, where they belong. To know where
+that is, we first match each digit with one cluster, as accuracy does in chapter 1.
 """
 
 # %% tags=["more"]
 from scipy.optimize import linear_sum_assignment
 
 model = cl.DEC(10, verbose=False, random_state=0).fit(X)
-overlaps = np.histogram2d(y, model.labels_, bins=np.arange(11))[0]
+overlaps = cl.metrics.contingency(y, model.labels_)
 home = linear_sum_assignment(overlaps, maximize=True)[1][y]  # The cluster that stands for each point's digit.
 rng = np.random.default_rng(0)
 for hints in [5, 10, 15]:
@@ -174,6 +184,8 @@ Fifteen hints repair well over fifteen digits. `feedback` also takes `exclude` a
 # %% [markdown] tags=["slide"]
 r"""
 ## Where it fails
+
+DEC believes its own start, and it believes you. On the right, the ringed point was told to leave its cluster.
 """
 
 # %% tags=["more"]
@@ -183,7 +195,9 @@ model = cl.DEC(4, verbose=False, random_state=0).fit(blobs.X)
 before = model.labels_
 after = model.feedback(blobs.X, exclude=[(0, before[0])]).labels_
 results = {"a good result": (blobs.X, before), "after one careless hint": (blobs.X, after)}
-cl.plots.panels({"DEC alone": (moons.X, alone), **results})
+figure = cl.plots.panels({"DEC alone": (moons.X, alone), **results})
+ring = {"symbol": "circle-open", "size": 16, "color": "black", "line_width": 2}
+figure.add_scatter(x=blobs.X[:1, 0], y=blobs.X[:1, 1], marker=ring, row=1, col=3)
 
 # %% [markdown]
 r"""
@@ -205,7 +219,8 @@ A step costs batch size × weights, whatever the number of points $n$. Renewing 
 r"""
 ## Choosing the questions
 
-Nobody can look through 60,000 points for mistakes. So let the program ask: "do these two belong together?"
+Nobody can look through 60,000 points for mistakes. So let the program ask: "do these two belong together?" A point is **placed** once
+the answers have settled its cluster.
 
 | Strategy | Asks about |
 |---|---|
@@ -220,7 +235,7 @@ r"""
 Random pairs waste patience. With $k$ equal clusters only one in $k$ is a must-link, and most answers are ones that the model would have guessed.
 
 The middle two, **Explore-Consolidate** and **MinMax**, keep a **neighbourhood** for each cluster, a set of points known to
-belong together (chapter 9's group, not chapter 4's circle). To **place** a point, they
+belong together (chapter 9's group, not chapter 4's circle). To place a point, they
 compare it with one member of each neighbourhood, nearest first, until the answer is yes. That takes at most $k - 1$ questions once all $k$ are known, and
 settles its relation to every placed point. But they choose by distance alone, and the farthest point is often just an outlier.
 
@@ -323,7 +338,7 @@ r"""
 ### 5. The force on a code (hard)
 
 Return $\partial L / \partial z_i$ for every code, in the shape of `Z`, given the target `p`. The check compares your formula with
-PyTorch's backpropagation. For a challenge, derive it first: start from $\log q_{ij} = \log \kappa_{ij} - \log \sum_l \kappa_{il}$.
+PyTorch's backpropagation. For a challenge, derive it first: start from $\log q_{ic} = \log \kappa_{ic} - \log \sum_l \kappa_{il}$.
 """
 
 

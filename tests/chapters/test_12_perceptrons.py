@@ -50,6 +50,15 @@ def test_the_examples_by_hand():
     assert far_wrong["squared_error"] < 0.05 and min(far_wrong["hinge"], far_wrong["logistic"]) > 0.95
 
 
+def test_without_a_bias_and_is_never_learned():
+    lab = cl.labs.perceptron(
+        update=lambda w, b, x, y: (w + (y - int(x @ w + b >= 0)) * x, b), settings={"data": "AND"}
+    )
+    assert all(step.labels[0] == 1 for step in lab.steps)
+    lab.apply({"mistake": np.inf})
+    assert "converged" not in lab.current.caption
+
+
 def test_the_perceptron_lab():
     lines = set()
     for seed in SEEDS:

@@ -41,12 +41,14 @@ def test_a_loss_that_cannot_train_is_rejected():
 def test_the_example_by_hand():
     exercise = cl.exercises.exercises_of("13")["gradient"]
     assert exercise.expected(**next(exercise.cases(None))).tolist() == [-0.5, 2]
+    shares = cl.metrics.precision_recall([0.1, 0.2, 0.6, 0.4, 1.5], [1, 1, 1, 0, 0], [0.3, 1])
+    np.testing.assert_allclose(shares, [[1, 3 / 4], [2 / 3, 1]])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rings(seed):
-    def learn(pairs):
-        labnet = cl.LabNet(2, output="linear", learning_rate=0.003, random_state=seed)
+    def learn(pairs, loss=None, rate=0.001):
+        labnet = cl.LabNet(2, output="linear", learning_rate=rate, loss=loss, random_state=seed)
         labnet.fit(RINGS.X, constraints=pairs)
         squared = pdist(labnet.embedding_, "sqeuclidean")
         precision, recall = cl.metrics.precision_recall(squared, SAME, [0.001, 0.3, 5])
@@ -58,8 +60,17 @@ def test_rings(seed):
     assert precision[0] == 1 and recall[0] < 0.3 and precision[2] == pytest.approx(0.55, abs=0.02)
     _, few_loss, *_, few = learn(pairs[:4])
     assert few_loss < loss and few < 0.9
-    assert learn(pairs[pairs.must])[0].max() < 0.1
-    assert learn(cl.Constraints.sample(RINGS.y, 60, balanced=True, wrong=0.2, random_state=seed))[-1] < 0.9
+    assert learn(pairs[pairs.must], rate=0.003)[0].max() < 0.1
+    careless = cl.Constraints.sample(RINGS.y, 60, balanced=True, wrong=0.2, random_state=seed)
+    assert learn(careless, rate=0.003)[-1] < 0.9 and learn(pairs[:4], rate=0.003)[-1] < 0.9
+
+    def gap(loss):
+        return np.median(learn(pairs, loss)[0][~SAME])
+
+    wide = gap(lambda d, must: must * d**2 + (1 - must) * torch.relu(2 - d) ** 2)
+    assert wide / np.median(squared[~SAME]) == pytest.approx(4, abs=0.7)
+    assert gap(lambda d, must: must * d**2 + (1 - must) * (1 - d) ** 2) == pytest.approx(1, abs=0.08)
+    assert learn(pairs, lambda d, must: (1 - must) * torch.relu(1 - d) ** 2)[-1] < 0.5
 
 
 @pytest.mark.parametrize("seed", SEEDS)

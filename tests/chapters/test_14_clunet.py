@@ -1,11 +1,15 @@
 """What chapter 14 claims, and that its checks catch typical mistakes."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+import torch
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.exercises import exercises_of
+from clusterlab.teaching.notebooks import solved_notebook
 from tests.chapters.checks import assert_checks_reject
 
 
@@ -64,4 +68,32 @@ def test_iris_improves_with_pairs_but_stays_below_the_thesis():
     )
     means = runs[runs["scope"] == "all"].groupby("count")[["nmi", "ari", "rand"]].mean()
     assert (means.idxmax() == 160).all() and (means.idxmax(axis=1) == "rand").all()
-    assert cl.experiments.summarize(runs, "rand", "untouched")["mean"].max() < 0.98
+    untouched = cl.experiments.summarize(runs, "rand", "untouched")["mean"]
+    assert untouched.max() < 0.98 and np.ptp(untouched) < np.ptp(means["rand"]) / 2
+
+
+def test_dearer_must_links_merge_sooner():
+    iris = cl.datasets.load("iris")
+    pairs = cl.Constraints.sample(iris.y, 100, balanced=True, random_state=0)
+
+    def n_clusters(price):
+        clunet = cl.CluNet(n_init=1, loss=lambda s, must: price * must * (1 - s) + (1 - must) * s)
+        model = cl.S3C2(3, clunet=clunet, random_state=0)
+        rows = model.sweep(iris.X, threshold=np.geomspace(0.5, 4, 8), constraints=pairs)
+        return sum(len(set(labels)) for labels in rows)
+
+    assert n_clusters(5) < n_clusters(1)
+
+
+def test_s3c2_from_scratch_finds_the_face():
+    cells = solved_notebook(Path(__file__).parents[2] / "course" / "chapters" / "14_clunet.py").cells
+    names = {"torch": torch}
+    for cell in cells:
+        if "def network" in cell.source or "def my_s3c2" in cell.source:
+            exec(cell.source, names)
+    smiley = cl.datasets.load("smiley", n_samples=300)
+    pairs = cl.Constraints.sample(smiley.y, 90, balanced=True, random_state=0)
+    with torch.random.fork_rng():
+        torch.manual_seed(1)
+        scores = [cl.metrics.nmi(smiley.y, names["my_s3c2"](smiley.X, pairs, 4, 0.1)) for _ in range(4)]
+    assert max(scores) > 0.95 and min(scores) > 0.7

@@ -26,6 +26,15 @@ def test_checks_reject_typical_mistakes():
     )
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_tight_clumps_hide_misplaced_digits(seed):
+    digits = cl.datasets.load("digits")
+    few = np.flatnonzero(digits.y[:600] < 5)
+    model = cl.DEC(5, n_components=2, tol=0, random_state=seed).fit(digits.X[few])
+    assert cl.metrics.silhouette(model.embedding_, model.labels_) > 0.85
+    assert cl.metrics.accuracy(digits.y[few], model.labels_) < 0.99
+
+
 def test_the_lab():
     scores, followed, ignored = [], [], 0
     for seed in SEEDS:
@@ -52,7 +61,7 @@ def test_fifteen_hints_repair_many_more_digits(seed):
     digits, rng = cl.datasets.load("digits"), np.random.default_rng(seed)
     X, y = digits.X[:600], digits.y[:600]
     model = cl.DEC(10, random_state=seed).fit(X)
-    home = linear_sum_assignment(np.histogram2d(y, model.labels_, np.arange(11))[0], maximize=True)[1][y]
+    home = linear_sum_assignment(cl.metrics.contingency(y, model.labels_), maximize=True)[1][y]
     before = np.sum(model.labels_ != home)
     for _ in range(3):
         rows = rng.permutation(np.flatnonzero(model.labels_ != home))[:5]
