@@ -10,8 +10,11 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..files.atomic import write_atomically
-from ..files.layout import Table, read_table
-from ..files.numbers import is_number, read_column, tidy, usual_mark
+from ..files.cells import as_texts, distinct, tidy
+from ..files.layout import read_table
+from ..files.numbers import read_column, usual_mark
+from ..files.spelling import is_number
+from ..files.table import Table
 
 VERSION = 1
 TITLE = "# clusterlab pairs"
@@ -59,13 +62,12 @@ def _word(cell: str) -> str:
 
 
 def _find_columns(table: Table) -> dict[str, str]:
-    names = list(table.cells.columns)
+    names = list(table.columns)
     found = {role: name for role, known in NAMES.items() for name in names[::-1] if _word(name) in known}
     if "kind" not in found:
         # Whatever its name, a column of words such as "must-link" gives the kinds.
-        first = table.cells.head(1).to_numpy().ravel()
-        for name, cell in zip(names, first, strict=False):
-            if _word(cell) in MUST | CANNOT and not is_number(cell):
+        for name in names if len(table.index) else ():
+            if _word(first := table.text(name, 0)) in MUST | CANNOT and not is_number(first):
                 found["kind"] = name
     if not table.has_header and len(names) in (3, 4):
         rest = [name for name in names if name not in found.values()]
@@ -84,25 +86,28 @@ def _find_columns(table: Table) -> dict[str, str]:
 
 
 def _numbers(table: Table, name: str, whole: bool) -> Floats:
-    readings = read_column(table.cells[name])
+    readings = read_column(table.cells(name))
     mark = readings.mark or usual_mark([readings], table.separator)
     values = readings.by_mark[mark or "."]
     if whole:
         # A row number has no fraction, so a mark before three digits groups thousands.
         if readings.mark is None:
             values = np.fmax(*readings.by_mark.values())
-        valid, wanted = (values >= 0) & (values < 2**31) & (values % 1 == 0), "a row number, from 0 up"
+        valid, wanted = (
+            (values >= 0) & (values < 2**31) & (values == np.floor(values)),
+            "a row number, from 0 up",
+        )
     else:
         values = np.where(readings.missing, 1.0, values)
         valid, wanted = (values > 0) & ~(readings.ambiguous & (mark is None)), "a plain number above 0"
     if readings.unit:
-        valid &= ~table.cells[name].map(tidy).str.contains(readings.unit, regex=False).to_numpy(bool)
+        valid &= np.array([readings.unit not in tidy(text) for text in as_texts(table.cells(name))])
     _check(table, name, valid, wanted)
     return values
 
 
 def _kinds(table: Table, name: str) -> Bools:
-    codes, cells = pd.factorize(table.cells[name].to_numpy(object))
+    codes, cells = distinct(table.cells(name))
     words = [_word(cell) for cell in cells]
     known = np.array([word in MUST | CANNOT for word in words], bool)
     _check(table, name, known[codes], "must-link or cannot-link")
@@ -114,5 +119,5 @@ def _kinds(table: Table, name: str) -> Bools:
 def _check(table: Table, name: str, valid: Bools, wanted: str) -> None:
     if not valid.all():
         row = int(np.argmin(valid))
-        cell = table.cells[name].iloc[row][:40]
+        cell = table.text(name, row)[:40]
         raise ValueError(f"In {table.where(row)}, {name!r} is {cell!r}. Make it {wanted}, or remove the row.")

@@ -238,11 +238,11 @@ def _as_pairs(given: Any) -> Ints:
         return np.empty((0, 2), dtype=np.int64)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iuf":
         raise ValueError("Give pairs as a list of two row numbers each, such as [(0, 1), (4, 7)].")
-    invalid = ~((pairs >= 0) & (pairs <= MAX_ROW) & (pairs == pairs.round())).all(axis=1)
-    if invalid.any():
-        raise ValueError(f"The pair {pairs[invalid][0].tolist()} must hold whole row numbers, from 0 up.")
-    pairs = np.sort(pairs.astype(np.int64), axis=1)
-    loops = pairs[pairs[:, 0] == pairs[:, 1], 0]
-    if len(loops):
+    valid = (pairs >= 0) & (pairs <= MAX_ROW) & (pairs == pairs.round())
+    if not valid.all():
+        first = pairs[valid.all(axis=1).argmin()].tolist()
+        raise ValueError(f"The pair {first} must hold whole row numbers, from 0 up.")
+    i, j = pairs.astype(np.int64).T
+    if len(loops := i[i == j]):
         raise ValueError(f"Row {loops[0]} is paired with itself. Remove that pair.")
-    return pairs
+    return np.column_stack([np.minimum(i, j), np.maximum(i, j)])

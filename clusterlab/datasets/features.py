@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from .columns import MAX_CATEGORIES, Column
+from .column import MAX_CATEGORIES, Column
 
 TEXT_TOPICS = 50
 
@@ -24,34 +24,24 @@ class Features:
 def width(column: Column) -> int:
     """At most how many features a column becomes."""
     if column.kind == "category":
-        return min(len(pd.unique(column.values)), MAX_CATEGORIES)
+        return min(len(column.words), MAX_CATEGORIES)
     return TEXT_TOPICS if column.kind == "text" else 1
 
 
 def encode(column: Column) -> Features:
     if column.problem:
         raise ValueError(column.problem)
-    if column.n_missing == len(column.values):
+    if column.missing.all():
         raise ValueError(f"The column {column.name!r} is empty. Leave it out.")
     return {"number": _number, "date": _date, "category": _category, "text": _text}[column.kind](column)
 
 
-def days(column: Column) -> Floats:
-    """A column of dates as days since 1970."""
-    cells = pd.Series(column.values, dtype=object).str.upper()
-    dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
-    if (unread := dates.isna() & cells.notna()).any():
-        raise ValueError(
-            f"In the column {column.name!r}, the date {cells[unread].iloc[0]!r} may be day first or month "
-            "first. Write dates as 2024-01-31."
-        )
-    return ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float)
-
-
-def _measurement(column: Column, values: Floats, what: str) -> Features:
-    median = np.nanmedian(values)
-    filled = f"; {column.n_missing:,} missing, filled with the median, {median:g}" if column.n_missing else ""
-    return Features(np.where(np.isnan(values), median, values)[:, None], [column.name], True, what + filled)
+def _measurement(column: Column, values: Floats, in_words: str) -> Features:
+    if column.missing.any():
+        median = np.nanmedian(values)
+        values = np.where(column.missing, median, values)
+        in_words += f"; {column.missing.sum():,} missing, filled with the median, {median:g}"
+    return Features(values[:, None], [column.name], True, in_words)
 
 
 def _number(column: Column) -> Features:
@@ -59,16 +49,23 @@ def _number(column: Column) -> Features:
 
 
 def _date(column: Column) -> Features:
-    return _measurement(column, days(column), "dates, counted in days")
+    texts = pd.Series(column.words, dtype=object).str.upper()
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    if dates.isna().any():
+        raise ValueError(
+            f"In the column {column.name!r}, the date {texts[dates.isna()].iloc[0]!r} may be day first or "
+            "month first. Write dates as 2024-01-31."
+        )
+    days = (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+    return _measurement(column, column.by_row(days, np.nan), "dates, counted in days")
 
 
 def _category(column: Column) -> Features:
-    values = pd.Series(column.values, dtype=object)
-    counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    kept = pd.Index(sorted(counts.index[:MAX_CATEGORIES]), dtype=object)
-    X = (kept.get_indexer(values)[:, None] == np.arange(len(kept))).astype(float)
-    missing = values.isna().to_numpy()
-    X[missing] = X[~missing].mean(axis=0)  # Leaning to no category more than the other rows do.
+    missing = column.missing
+    counts = pd.Series(np.bincount(column.values[~missing].astype(np.int64)), pd.Index(column.words, object))
+    kept = sorted(counts.sort_index().sort_values(ascending=False, kind="stable").index[:MAX_CATEGORIES])
+    shares = counts[kept] / counts.sum()  # A gap leans to no category more than the other rows do.
+    X = column.by_row(counts.index.to_numpy()[:, None] == np.array(kept, object), shares)
     examples = ", ".join(name[:20] for name in kept[:4]) + ", ..." * (len(kept) > 4)
     in_words = f"{len(kept)} categories ({examples}), one 0/1 feature each"
     if column.remark:

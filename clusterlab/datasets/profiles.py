@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import NOISE, Bools, Ints
-from .columns import Column
+from .column import Column
 
 MAX_TRAITS = 3
 FAINTEST = 0.3  # A smaller gap, in standard deviations of the column, is not worth a mention.
@@ -31,7 +30,7 @@ def profiles(columns: list[Column], labels: Ints) -> list[Profile]:
     traits: dict[int, list[Trait]] = {cluster: [] for cluster in np.unique(labels).tolist()}
     for column in columns:
         if column.kind in FINDERS:
-            known = ~pd.isna(column.values) & (labels != NOISE)
+            known = ~column.missing & (labels != NOISE)
             sides = {cluster: labels[known] == cluster for cluster in traits}
             sides = {cluster: inside for cluster, inside in sides.items() if 0 < inside.sum() < len(inside)}
             for cluster, trait in FINDERS[column.kind](column, known, sides):
@@ -58,7 +57,8 @@ def _amounts(column: Column, known: Bools, sides: dict[int, Bools]) -> Iterator[
 
 
 def _shares(column: Column, known: Bools, sides: dict[int, Bools]) -> Iterator[tuple[int, Trait]]:
-    codes, names = pd.factorize(column.values[known])
+    present, codes = np.unique(column.values[known], return_inverse=True)
+    names = [column.words[int(position)] for position in present]
     overall = np.bincount(codes) / max(len(codes), 1)
     for cluster, inside in sides.items() if len(names) > 1 else ():
         here, elsewhere = (np.bincount(codes[s], minlength=len(names)) / s.sum() for s in (inside, ~inside))

@@ -14,12 +14,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Ints
+from ..files.cells import as_texts, tidy
 from ..files.export import check_target, write_table
 from ..files.grid import MAX_CELLS
-from ..files.layout import Table, distinct_names, read_table
-from ..files.numbers import tidy
+from ..files.layout import read_table
+from ..files.table import Table, distinct_names
 from ..validation import MAX_DENSE_CELLS, one_of
-from .columns import DECIMAL_COMMAS, Column, as_text, read_columns
+from .column import Column
+from .columns import DECIMAL_COMMAS, read_columns, word_column
 from .dataset import Dataset
 from .features import encode, width
 from .profiles import Profile, profiles
@@ -38,7 +40,8 @@ class Report(str):
 class TableData(Dataset):
     """What `from_table` returns. Row i of `X` is row i of `table`, which has every cell as it was given."""
 
-    table: pd.DataFrame
+    # Built on first use: as Python strings, the cells would take more time and memory than all else.
+    table: pd.DataFrame = field(init=False, default=property(lambda self: self.source.frame))
     fates: dict[str, str]  # What was done to each column.
     source: Table
     columns: list[Column]
@@ -69,7 +72,7 @@ class TableData(Dataset):
         """Write the table with one more column, "cluster", as CSV, TSV or xlsx. Never replaces the input."""
         path, labels = Path(path).expanduser(), self._checked(labels)
         check_target(path, [self.source.path] if self.source.path else [], overwrite)
-        index = self.source.cells.index
+        index = self.source.index
         own_index = self.source.path is None and not index.equals(pd.RangeIndex(len(index)))
         parts = [index.to_frame(index=False).rename(columns={0: "index"})] * own_index
         cells = self.table.copy()
@@ -82,8 +85,8 @@ class TableData(Dataset):
         write_table(table, path, ";" if self.source.separator == ";" else ",")
 
     def _checked(self, labels: ArrayLike) -> Ints:
-        if np.shape(labels) != (len(self.table),):
-            raise ValueError(f"labels needs one entry for each of the {len(self.table):,} rows.")
+        if np.shape(labels) != (len(self.X),):
+            raise ValueError(f"labels needs one entry for each of the {len(self.X):,} rows.")
         return np.asarray(labels)
 
     def __repr__(self) -> str:
@@ -126,7 +129,7 @@ def open_table(
         raise ValueError(f"The table is over the limit of {MAX_CELLS:,} cells. Keep fewer rows or columns.")
     else:
         table = Table(source.set_axis(distinct_names([str(name).strip() for name in source]), axis=1))
-    if table.cells.empty:
+    if not (len(table.index) and list(table.columns)):
         raise ValueError("The table has no rows of data. Check that it was saved in full.")
     return table, read_columns(table, decimal, _resolve(table, categorical))
 
@@ -140,12 +143,12 @@ def choose_columns(
     barred = {target, *_resolve(table, ignore)}
     wanted = suggested(found, barred) if columns is None else _resolve(table, columns)
     used = [name for name in dict.fromkeys(wanted) if name not in barred]
-    if len(table.cells) * sum(width(by_name[name]) for name in used) > MAX_DENSE_CELLS:
+    if len(table.index) * sum(width(by_name[name]) for name in used) > MAX_DENSE_CELLS:
         raise ValueError(
             f"These columns make over {MAX_DENSE_CELLS:,} numbers. Use fewer categories or texts."
         )
     features = {name: encode(by_name[name]) for name in used}
-    y, classes = (None, []) if target is None else _classes(by_name[target], table.cells[target])
+    y, classes = (None, []) if target is None else _classes(by_name[target], table)
 
     fates = {}
     for name, column in by_name.items():
@@ -166,7 +169,6 @@ def choose_columns(
         y,
         [name for part in features.values() for name in part.names],
         classes,
-        table=table.cells.reset_index(drop=True),
         fates=fates,
         source=table,
         columns=found,
@@ -193,14 +195,14 @@ def fingerprint(found: list[Column]) -> str:
         if column.kind == "number":
             content = np.nan_to_num(column.values + 0.0, nan=np.inf).astype("<f8").tobytes()
         else:
-            content = "\n".join(value or "" for value in column.values).encode(errors="replace")
+            content = "\n".join(column.texts).encode(errors="replace")
         return hashlib.sha256(content).digest()
 
     return hashlib.sha256(b"".join(sorted(map(digest, found)))).hexdigest()
 
 
 def _resolve(table: Table, wanted: Names) -> list[str]:
-    names = list(table.cells.columns)
+    names = list(table.columns)
 
     def loose(name: object) -> str:
         return re.sub(r"[ _-]", "", tidy(str(name)))
@@ -220,13 +222,14 @@ def _resolve(table: Table, wanted: Names) -> list[str]:
     ]
 
 
-def _classes(column: Column, cells: pd.Series) -> tuple[Ints, list[str]]:
+def _classes(column: Column, table: Table) -> tuple[Ints, list[str]]:
     """Class numbers, with -1 where the class is missing or is -1 itself, and each class's first spelling."""
-    values = column.values
     if column.problem:
-        values = np.array([tidy(cell) or None for cell in as_text(cells)], object)
-    elif column.kind == "number":
-        values = np.where(values == -1, np.nan, values)
+        column = word_column(column.name, table.cells(column.name), categorical=True)
+    if column.kind == "number":
+        values = np.where(column.values == -1, np.nan, column.values)
+    else:
+        values = column.by_row(np.unique(np.array(column.words, object), return_inverse=True)[1], np.nan)
     y = pd.factorize(values, sort=True)[0]
     classes, first_rows = np.unique(y, return_index=True)
-    return y, [str(cell).strip() for cell in cells.iloc[first_rows[classes >= 0]]]
+    return y, [text.strip() for text in as_texts(table.cells(column.name, first_rows[classes >= 0]))]

@@ -1,4 +1,5 @@
 """Reading tables as people save them, and writing files safely.
 
-`grid` turns a file into cells of text, `layout` finds the table among them, and `numbers` reads its numbers.
+`grid` turns a file into `cells`, `header` and `layout` find the `table` among them, and `spelling` and
+`numbers` read its numbers.
 """

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from .atomic import write_atomically
-from .numbers import is_number
+from .spelling import is_number
 
 MAX_SHEET_ROWS = 1_048_575
 MAX_CELL_LENGTH = 32_767

@@ -1,6 +1,7 @@
 """From a text file or a workbook to a grid of cells, each still the text that was typed."""
 
 import csv
+import io
 import zipfile
 from collections.abc import Iterable
 from contextlib import closing
@@ -8,17 +9,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
+import numpy as np
 import pandas as pd
 
-from .numbers import is_number
+from ..arrays import Ints
+from .cells import BLANKS, SHORT, Cells, as_cells
+from .separator import find_separator
 
 MAX_BYTES = 500_000_000
 MAX_CELLS = 30_000_000
 MAX_COLUMNS = 5_000
 MAX_WORKBOOK_BYTES = 200_000_000  # Once unzipped: about four million cells.
 HEAD_ROWS = 200
+SPARE_ROOM = 8
 OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".json", ".parquet", ".zip", ".gz"}
 # What spreadsheets write: Unicode, or the code page of a Windows installation.
 ENCODINGS = [
@@ -30,12 +36,22 @@ ENCODINGS = [
 
 @dataclass(frozen=True)
 class Grid:
-    """`cells` is indexed by row number as a spreadsheet shows it. `widths` counts the first rows' cells."""
+    """The cells of a file: its `top` rows as strings, and the `rest` by column.
 
-    cells: pd.DataFrame
+    `rows` numbers them all as a spreadsheet does. `widths` counts the cells in each top row of a text file.
+    """
+
+    top: np.ndarray
+    rest: list[Cells]
+    rows: Ints
     widths: list[int]
     separator: str | None
     origin: str
+
+    def columns(self, start: int) -> list[Cells]:
+        """Every column, from the top row at the position `start` down."""
+        pairs = zip(self.top[start:].T, self.rest, strict=True)
+        return [np.concatenate([as_cells(upper), lower]) for upper, lower in pairs]
 
 
 def read_grid(path: Path, encoding: str | None, separator: str | None, sheet: str | None) -> Grid:
@@ -80,50 +96,53 @@ def _detect_encoding(path: Path) -> str:
     return encoding
 
 
-def _detect_separator(lines: list[str]) -> str:
-    import clevercsv
-
-    sample = "".join(line for line in lines if line.strip())[:30_000]
-    sample = sample[: sample.rfind("\n") + 1] or sample
-    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"]) if sample else None
-    if dialect and dialect.delimiter:
-        return dialect.delimiter
-    # Spaces separate cells only where they stand between numbers: elsewhere they separate words.
-    words = sample.strip().rpartition("\n")[2].split()
-    return " " if sum(map(is_number, words)) >= max(2, len(words) / 2) else ","
-
-
 def _read_text(path: Path, encoding: str, separator: str | None) -> Grid:
-    with path.open(encoding=encoding) as file:
-        lines, n_lines = [], 0
-        for n_lines, line in enumerate(file, 1):
-            if "\0" in line:  # pandas would cut the cell short there.
-                raise ValueError(
-                    f"Line {n_lines} of {path.name} has a zero byte. Save it again as CSV UTF-8."
-                )
-            if n_lines <= HEAD_ROWS:
-                lines.append(line)
+    content = path.read_text(encoding).removeprefix("\ufeff").encode()
+    if (zero := content.find(0)) >= 0:  # pandas would cut the cell short there.
+        line = content.count(b"\n", 0, zero) + 1
+        raise ValueError(f"Line {line} of {path.name} has a zero byte. Save it again as CSV UTF-8.")
     if separator is None:
-        separator = _detect_separator(lines)
+        separator = find_separator([line.decode() for line in islice(io.BytesIO(content), HEAD_ROWS)])
     elif len(separator) != 1:
         raise ValueError(f"The separator must be one character, such as ';', not {separator!r}.")
-    widths = [len(row) for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
+    lines = map(bytes.decode, io.BytesIO(content))
+    head = list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), HEAD_ROWS))
+    widths = [len(row) for row in head]
     width = max([1, *widths])
     _check_limit(path, width, MAX_COLUMNS, "columns")
-    _check_limit(path, width * n_lines, MAX_CELLS, "cells")
-    with path.open(encoding=encoding) as file:
-        cells = pd.read_csv(
-            file,
+    _check_limit(path, width * content.count(b"\n"), MAX_CELLS, "cells")
+    top = np.array([row + [""] * (width - len(row)) for row in head], object).reshape(-1, width)
+    top[np.isin(top, BLANKS)] = ""
+    rest = _read_below(top, content, separator)
+    rows = np.arange(len(top) + len(rest[0])) + 1
+    return Grid(top, rest, rows, widths, separator, f"{encoding} text with the separator {separator!r}")
+
+
+def _read_below(top: np.ndarray, content: bytes, separator: str) -> list[Cells]:
+    """The columns below the `top` rows, whose lower half suggests how much room a cell needs."""
+
+    def read(**options: Any) -> dict[int, Cells]:
+        table = pd.read_csv(
+            io.BytesIO(content),
             sep=separator,
-            names=range(width),
-            dtype=object,
+            names=range(top.shape[1]),
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            **options,
         )
-    cells = cells.mask(cells.isin(["\t", "\xa0"]), "")  # Cells that only look empty.
-    cells.index = pd.RangeIndex(1, len(cells) + 1)
-    return Grid(cells, widths, separator, f"{encoding} text with the separator {separator!r}")
+        return {column: cells.to_numpy()[len(top) :] for column, cells in table.items()}
+
+    longest = [max((len(text.encode()) for text in texts), default=0) for texts in top[len(top) // 2 :].T]
+    rooms = [length + SPARE_ROOM if length < SHORT else 1 for length in longest]
+    columns = read(dtype={column: f"S{room}" for column, room in enumerate(rooms)})
+    needed = [int(np.strings.str_len(cells).max(initial=0)) for cells in columns.values()]
+    # A cell that fills its room may have been cut short.
+    long = [column for column, room in enumerate(rooms) if needed[column] == room]
+    columns = {column: cells.astype(f"S{needed[column] or 1}") for column, cells in columns.items()}
+    if long:
+        columns |= read(usecols=long, converters=dict.fromkeys(long, str.encode))
+    return list(columns.values())
 
 
 def _read_workbook(path: Path, sheet: str | None) -> Grid:
@@ -149,7 +168,9 @@ def _read_workbook(path: Path, sheet: str | None) -> Grid:
     tables = [title for title in pages if 2 * filled[title] >= max(filled.values())]
     if len(tables) != 1:
         raise ValueError(f"{path.name} has the sheets {', '.join(map(repr, titles))}. Name one as the sheet.")
-    return Grid(pages[tables[0]], [], None, f"the sheet {tables[0]!r}")
+    cells = pages[tables[0]]
+    nothing_more = [as_cells([])] * cells.shape[1]
+    return Grid(cells.to_numpy(), nothing_more, cells.index.to_numpy(), [], None, f"the sheet {tables[0]!r}")
 
 
 def _sheet_cells(path: Path, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:

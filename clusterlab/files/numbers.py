@@ -1,55 +1,33 @@
-"""Numbers as people type them: 1.5, 1,5, 1 234,5, (12), $3 and 45%."""
+"""Reading a whole column of numbers, however they are spelt.
 
+A million numbers have only a few shapes, such as "($1,111.11)". Each shape is puzzled out once, and yields a
+form, "-####.##". The digits of all cells are then filled into their forms, and parsed in one go.
+"""
+
+import io
 import re
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
+from .cells import SHORT, Cells, distinct, tidy
+from .spelling import MISSING_NUMBER, respell
 
-MISSING = {"", "na", "n/a", "n.a.", "nan", "<na>", "nat", "null", "?", "-", "--", "–", "—", "."}
-MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
-MISSING_NUMBER = MISSING | {"none", "missing", "unknown", "nd", "n.d."}  # Among words, these are answers.
-DECORATED = re.compile(
-    r"(?P<minus>[-(])?\+?(?P<currency>[$€£¥₹])? ?(?P<inner_minus>-)?"
-    r"(?P<digits>(?:\d|[.,]\d)(?:[.,' ]?\d)*\.?(?:e[-+]?\d+)?)"
-    r" ?(?P<unit>[%‰$€£¥₹]|°[cf]?|[^\W\d]{1,5}(?:/[^\W\d]{1,3})?)?(?P<last_minus>[-)])?"
-)
-SURELY_DECIMAL = re.compile(r"[.,](?!\d{3}\b)|\b0[.,]")
-# For each decimal mark: whole digits, perhaps in groups, then the fraction and the exponent.
-STYLES = {
-    mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}([{group}' ]\d{{2,3}})*[{group}' ]\d{{3}})([{mark}]\d*)?(e[-+]?\d+)?"
-    )
-    for mark, group in [(".", ","), (",", ".")]
-}
+MAX_LETTERS = 9  # Neither a number with its unit nor a word for a gap has more.
+ANY_WORD = b"text"  # Stands for every cell that is surely neither, so that they all have one shape.
 
 
-def tidy(cell: str) -> str:
-    """A cell without the differences that nobody means: letter case, stray spaces and lookalike signs."""
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+class Shape(NamedTuple):
+    """What all cells of one shape are: gaps, numbers with these forms for either decimal mark, or neither."""
 
-
-def read_number(cell: str) -> tuple[float, float, str]:
-    """A tidy cell's value if the decimal mark is a point, its value if it is a comma, and its unit."""
-    parts = DECORATED.fullmatch(cell.replace("−", "-").replace("’", "'")) if len(cell) < 60 else None
-    if not parts or (parts["minus"] == "(") != (parts["last_minus"] == ")"):
-        return np.nan, np.nan, ""
-    sign = -1 if parts["minus"] or parts["inner_minus"] or parts["last_minus"] else 1
-    digits = parts["digits"].replace(" ", "").replace("'", "")
-    point = float(digits.replace(",", "")) if STYLES["."].fullmatch(parts["digits"]) else np.nan
-    comma = (
-        float(digits.replace(".", "").replace(",", ".")) if STYLES[","].fullmatch(parts["digits"]) else np.nan
-    )
-    return sign * point, sign * comma, (parts["currency"] or "") + (parts["unit"] or "")
-
-
-def is_number(cell: str) -> bool:
-    point, comma, _ = read_number(tidy(cell))
-    return not (np.isnan(point) and np.isnan(comma))
+    is_gap: bool
+    point: str
+    comma: str
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -69,46 +47,84 @@ class Readings:
         """Cells such as 1,234, which are numbers in both readings, but not the same number."""
         return np.abs(self.by_mark["."] - self.by_mark[","]) > 0
 
-    @property
+    @cached_property
     def mark(self) -> str | None:
         """The decimal mark that makes sense of more cells, if either does."""
         points, commas = (np.isfinite(self.by_mark[mark]).sum() for mark in ".,")
         return None if points == commas else "." if points > commas else ","
 
 
-def read_column(column: pd.Series) -> Readings:
-    cells = column.to_numpy(object)
-    if plain := _read_plain(cells):
-        return plain
-    codes, distinct = pd.factorize(cells)
-    tidied = [tidy(cell) for cell in distinct]
-    missing = np.array([cell in MISSING_NUMBER for cell in tidied], bool)
-    readings = np.array([read_number(cell) for cell in tidied], object).reshape(-1, 3)
-    (point, comma), units = readings[:, :2].T.astype(float), readings[:, 2]
+def read_column(cells: Cells) -> Readings:
+    cells = _short(cells)
+    codes, shapes = find_shapes(cells)
+    is_gap, points, commas, units = np.array(shapes, object).reshape(-1, 4).T
 
     # 5 kg and 300 g cannot share a column, so only the commonest unit counts.
-    unit = max(tally := Counter(units[units != ""]), key=tally.__getitem__, default="")
-    unusable = ((units != "") & (units != unit)) | np.isinf(point) | np.isinf(comma)
-    point[unusable] = comma[unusable] = np.nan
-    return Readings({".": point[codes], ",": comma[codes]}, missing[codes], unit)
+    named, unit_of_shape = np.unique(units, return_inverse=True)
+    tally = np.bincount(unit_of_shape[codes], minlength=len(named)) * (named != "")
+    unit = named[tally.argmax()] if tally.any() else ""
+    stray = (units != "") & (units != unit)
+    points[stray] = commas[stray] = ""
+
+    alike = points == commas
+    by_point, by_comma = _values(cells, codes, points), _values(cells, codes, np.where(alike, "", commas))
+    np.copyto(by_comma, by_point, where=alike[codes])
+    return Readings({".": by_point, ",": by_comma}, is_gap.astype(bool)[codes], unit)
 
 
-def _read_plain(cells: np.ndarray) -> Readings | None:
-    """The usual column, in bulk: bare numbers with one decimal mark, which surely groups no thousands."""
-    missing = pd.Series(cells, dtype=object).isin(["", "NA", "N/A", "n/a", "?", "-", "null"]).to_numpy()
-    text = "\0".join(cells[~missing])
-    marks = [mark for mark in ".," if mark in text]
-    if len(marks) > 1 or "_" in text or (marks and not SURELY_DECIMAL.search(text)):
-        return None
-    values = np.full(len(cells), np.nan)
-    try:
-        values[~missing] = text.replace(",", ".").split("\0") if marks == [","] else cells[~missing]
-    except ValueError:
-        return None
-    if np.isinf(values).any():
-        return None
-    other = np.where(values % 1 == 0, values, np.nan) if marks else values
-    return Readings({mark: values if mark in marks else other for mark in ".,"}, np.isnan(values))
+def find_shapes(cells: Cells) -> tuple[Ints, list[Shape]]:
+    """Which shape each cell has, and the shapes. Every digit becomes a 1, but a leading 0 has a meaning."""
+    cells = _short(cells)
+    chars = _characters(cells)
+    digit = _is_digit(chars)
+    after_digit = np.roll(digit, 1)
+    after_digit[:, 0] = False
+    replaced = digit & (after_digit | (chars != ord("0")))
+    shapes = (chars * ~replaced + np.uint8(ord("1")) * replaced).view(cells.dtype).ravel()
+    letter = (chars >= ord("a")) & (chars <= ord("z"))
+    shapes[np.einsum("ij->i", letter.view(np.uint8)) > MAX_LETTERS] = ANY_WORD
+    codes, texts = distinct(shapes)
+    return codes, [_shape(text) for text in texts]
+
+
+@lru_cache(1000)  # The columns of a wide table have the same shapes.
+def _shape(text: str) -> Shape:
+    def form(spelling: str) -> str:
+        """A # for each digit from 0 to 9. Those of other scripts are part of the shape."""
+        marks = iter(re.findall(r"[#\d]", tidy(re.sub("[01]", "#", text))))
+        return re.sub(r"\d", lambda _: mark if (mark := next(marks)) == "#" else str(int(mark)), spelling)
+
+    point, comma, unit = respell(tidied := tidy(text))
+    return Shape(tidied in MISSING_NUMBER, point and form(point), comma and form(comma), unit)
+
+
+def _values(cells: Cells, codes: Ints, forms: np.ndarray) -> Floats:
+    """Each cell's value, given the form of each shape. NaN where there is none, or it is too large."""
+    values, wanted = np.full(len(cells), np.nan), (forms != "")[codes]
+    if wanted.any():
+        width = max(map(len, forms))
+        lines = _characters(np.array([form.ljust(width) + "\n" for form in forms], bytes)[codes[wanted]])
+        chars = _characters(cells[wanted])
+        lines[lines == ord("#")] = chars[_is_digit(chars)]
+        # pandas parses several times as fast as NumPy's `astype`, and rounds alike.
+        values[wanted] = pd.read_csv(io.BytesIO(lines.data), header=None, dtype=float, na_filter=False)[0]
+        values[np.isinf(values)] = np.nan
+    return values
+
+
+def _short(cells: Cells) -> Cells:
+    """The cells with equal room for each. A long one is no number."""
+    if cells.dtype != object:
+        return cells
+    return np.array([cell if len(cell) <= SHORT else ANY_WORD for cell in map(bytes.strip, cells)], bytes)
+
+
+def _characters(cells: Cells) -> Ints:
+    return cells.view(np.uint8).reshape(len(cells), cells.itemsize)
+
+
+def _is_digit(chars: Ints) -> Bools:
+    return (chars >= ord("0")) & (chars <= ord("9"))
 
 
 def usual_mark(columns: list[Readings], separator: str | None) -> str | None:

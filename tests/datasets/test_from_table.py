@@ -231,6 +231,38 @@ def test_random_tables_survive_random_dialects(saved, seed):
     assert np.array_equal(from_table(saved(content)).X, values)
 
 
+def test_numbers_of_every_shape_equal_pythons_own(saved):
+    rng = np.random.default_rng(0)
+    values = (rng.normal(size=400) * 10.0 ** rng.integers(-30, 30, size=400)).tolist()
+    cents = rng.integers(-(10**9), 10**9, size=400).tolist()
+    german = str.maketrans(".,", ",.")
+    wide = str.maketrans("0123", "０１２３")
+    rows = [
+        f"{value!r};{f'{cent / 100:,.2f} €'.translate(german)};{str(cent).translate(wide)}\n"
+        for value, cent in zip(values, cents, strict=True)
+    ]
+    data = from_table(saved("x;price;count\n" + "".join(rows)), columns=[0, 1, 2])
+    assert data.X.T.tolist() == [values, [cent / 100 for cent in cents], cents]
+
+
+@pytest.mark.parametrize("length", [8, 9, 10, 64, 65, 5000])
+def test_a_cell_longer_than_those_at_the_top_is_kept_whole(saved, length):
+    rows = [["a", "1"]] * 300 + [["é" * length, "2" * min(length, 15)], ['"b"\n', "3"]]
+    csv.writer(text := io.StringIO()).writerows([["word", "x"], *rows])
+    data = from_table(saved(text.getvalue()))
+    assert data.table.to_numpy().tolist() == rows
+    assert data.X[:, -1].tolist() == [float(x) for _, x in rows]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("top", ["", "Birds, 2nd count\n", "Export\nDate: 1;2\n\n"])
+def test_the_separator_is_told_from_those_in_the_cells(saved, separator, top):
+    rows = [["who", "seen, first", "tags", "mass"]] + [["Li, Bo", "Jan 5, 2024", "a|b;c", "2,5"]] * 3
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    data = from_table(saved(top + text.getvalue()), columns="mass")
+    assert [list(data.table), *data.table.to_numpy().tolist()] == rows
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS", "MAX_COLUMNS"])
 def test_limits(saved, monkeypatch, limit):
     monkeypatch.setattr(grid, limit, 3)

@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 
 from ...arrays import Ints
 from ...datasets.tables import TableData
-from ...files.layout import Table
+from ...files.table import Table
 from ...validation import MAX_DENSE_CELLS, check_points
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
@@ -58,7 +58,6 @@ def album_of_arrays(pixels: np.ndarray, name: str = "pictures", y: Ints | None =
         y,
         [f"pixel {i}" for i in range(X.shape[1])],
         image_shape=(shape[0], shape[1]) if len(shape) == 2 else None,
-        table=table,
         fates={},
         source=Table(table, notes=[f"The pictures are compared by their {size} pixel values."]),
         columns=[],
