@@ -3,7 +3,7 @@ from .compare_lab import compare as compare
 from .constraints_lab import constraints as constraints
 from .cop_steps_lab import cop_steps as cop_steps
 from .dbscan_lab import dbscan as dbscan
-from .dbscan_lab import dbscan_steps as dbscan_steps
+from .dbscan_steps_lab import dbscan_steps as dbscan_steps
 from .factorisation_lab import factorisation as factorisation
 from .feedback_lab import feedback as feedback
 from .flats_lab import flats as flats
@@ -19,7 +19,7 @@ from .parts_lab import parts as parts
 from .perceptron_lab import perceptron as perceptron
 from .s3c2_lab import s3c2 as s3c2
 from .scores_lab import scores as scores
-from .seeds_lab import seed_steps as seed_steps
+from .seed_steps_lab import seed_steps as seed_steps
 from .seeds_lab import seeds as seeds
 from .spectral_lab import spectral as spectral
 from .sting_lab import sting as sting

@@ -1,6 +1,6 @@
 """Methods with pairs, as the pairs grow in number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..validation import between, one_of, whole
 from .frame import Dots, Frame, Lines, checkbox, choice, links, slider
 from .pair_methods import METHODS, by_name, fitter, is_several
 from .pairs_lab import PairsLab
+from .race import Race
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -54,7 +55,8 @@ class ConstraintsLab(PairsLab):
         self.method = choice("method", self.methods, next(iter(given)))
         self.wrong = slider("wrong answers", [0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3], float(wrong))
         self.race = checkbox("race", is_several(method))
-        self._conditions: tuple[Any, ...] = ()
+        self._race = Race()
+        self._conditions: tuple[Any, ...] = ()  # Those under which the race was run.
         super().__init__(X, y, own_controls=[self.wrong, self.method, self.race], **options)
         self.slider.layout.min_width, self.wrong.layout.min_width = "27em", "19em"
 
@@ -69,7 +71,7 @@ class ConstraintsLab(PairsLab):
         self._fit = fitter(self.methods[self.method.value], self.X, self.n_clusters, self.seed)
         conditions = self.stage, self.clicked, self.seed, self.wrong.value
         if conditions != self._conditions:  # A look at another method keeps the race.
-            self._conditions, self._runs = conditions, dict[tuple[str, int, int], float]()
+            self._conditions, self._race = conditions, Race()
         return np.unique(np.linspace(0, len(self.sample), STOPS).round().astype(int)).tolist()
 
     def _draw(self, number: int) -> Constraints:
@@ -106,43 +108,22 @@ class ConstraintsLab(PairsLab):
         yield from super().frames(order)
         for draw in range(self.draws if self.race.value else 0):
             sample = self._draw(draw)
-            for name in self.racers:
-                fit = fitter(self.methods[name], self.X, self.n_clusters, self.seed + draw)
-                for count in self.stops[::2]:
-                    if (name, draw, count) not in self._runs:
-                        yield f"Racing: draw {draw + 1} of {self.draws}"
-                        try:
-                            score = self.stage.score(fit(sample[:count] + self.clicked)[0])
-                        except Exception:  # A gap in its curve. Choosing the method shows the error.
-                            score = np.nan
-                        self._runs[name, draw, count] = score
+            runners = {name: self._runner(name, sample, draw) for name in self.racers}
+            for _ in self._race.run(draw, runners, self.stops[::2]):
+                yield f"Racing: draw {draw + 1} of {self.draws}"
+
+    def _runner(self, name: str, sample: Constraints, draw: int) -> Callable[[int], float]:
+        fit = fitter(self.methods[name], self.X, self.n_clusters, self.seed + draw)
+        return lambda count: self.stage.score(fit(sample[:count] + self.clicked)[0])
 
     @property
     def racers(self) -> list[str]:
         return list(dict.fromkeys([*self._rivals, self.method.value]))
 
     def chart(self) -> "Figure":
-        """In a race, means with their 95% intervals. A curve stops where most draws have no answer."""
-        runs = [(*run, score) for run, score in self._runs.items() if run[0] in self.racers]
-        if not (self.race.value and runs):
+        if not (self.race.value and self._race.scores):
             return super().chart()
-        import pandas as pd
-
-        from ..plots import figure, mean_curves
-
-        table = pd.DataFrame(runs, columns=["method", "repeat", "count", "score"])
-        answered = table.score.notna().groupby([table.method, table["count"]]).transform("mean")
-        table = table.assign(
-            score=table.score.where(answered > 0.5), dataset="", sampler="", wrong=0, scope="all", error=""
-        )
-        chart = figure(
-            x=self.slider_name,
-            y=f"mean {self.stage.score_name} of {table['repeat'].nunique()} draws",
-            showlegend=True,
-            legend_font_size=11,
-        )
-        for trace in mean_curves(table, "score").data:
-            chart.add_trace(trace.update(marker_size=5))
+        chart = self._race.chart(self.racers, self.slider_name, self.stage.score_name)
         return chart if self.y is None else chart.update_yaxes(range=[-0.02, 1.02])
 
     def _failure(

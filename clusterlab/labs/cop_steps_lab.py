@@ -86,7 +86,7 @@ class COPStepsLab(PairsLab, StepsLab):
             marks.append(Dots(self.xy[[step.extras["stuck"]]], style="ring", color="bad"))
         if len(self.X) <= MAX_NUMBERED_POINTS:
             gap = 0.04 * np.ptp(self.xy, axis=0).max()
-            marks += [Text(place + gap, str(row)) for row, place in enumerate(self.xy)]
+            marks += [Text(place + gap * np.array([0.9, 0.3]), str(row)) for row, place in enumerate(self.xy)]
             (left, bottom), (right, top) = self.xy.min(axis=0) - gap, self.xy.max(axis=0) + 1.5 * gap
             frame.extent = left, right, bottom, top
         if waiting.any():

@@ -1,6 +1,7 @@
 """A factorisation with pairs, round by round: the points on one side and their codes on the other."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..constrained.factorisation.nmf import ConstrainedNMF
 from ..datasets import Dataset, load
 from ..metrics import nmi
 from ..steps import Step
-from .frame import Dots, Frame, Lines, Mark, Text, choice, slider
+from .frame import Dots, Frame, Lines, Mark, StepsLab, Text, choice, slider
 from .pairs_lab import PairsLab
 
 if TYPE_CHECKING:
@@ -22,13 +23,15 @@ WEIGHTS = [0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 1.0, 2.0]
 SHOWN_ROUNDS = {0, *np.geomspace(1, 300, 45).round().astype(int).tolist()}  # Early rounds change the most.
 
 
-class FactorisationLab(PairsLab):
+class FactorisationLab(PairsLab, StepsLab):
     """Step through FCM-NMF or constrained NMF. Set the number of pairs and their weights, or click pairs."""
 
     title = "Factorisation"
     slider_name = "round"
+    objective_name = "objective J"
+    unlisted = ("start",)
     examples = ("wine", "wdbc", "iris", "moons")
-    legend = (*PairsLab.legend, ("⬤", "ink", "fuzzy centre"))  # type: ignore[assignment]
+    legend = (*PairsLab.legend, ("⬤", "ink", "centre"))  # type: ignore[assignment]
 
     def __init__(self, X: Any = None, y: Any = None, **options: Any) -> None:
         given = options.get("constraints")
@@ -36,7 +39,7 @@ class FactorisationLab(PairsLab):
         counts = COUNTS if given is None else [count for count in COUNTS if count < len(given)]
         self.count = slider("pairs", counts, 100 if given is None else len(given))
         self.alpha, self.beta = slider("alpha", WEIGHTS, 0.8), slider("beta", WEIGHTS, 0.9)
-        self.init = choice("start", ["k-means", "random"])
+        self.init = choice("start", ["random", "k-means"])
         super().__init__(
             X, y, own_controls=[self.method, self.count, self.alpha, self.beta, self.init], **options
         )
@@ -44,7 +47,7 @@ class FactorisationLab(PairsLab):
     def example(self, name: str) -> Dataset:
         return load(name, n_samples=200) if name == "moons" else load(name).standardized()
 
-    def prepare(self) -> Generator[str, None, Sequence[int]]:
+    def run(self) -> Iterator[Step]:
         self.pairs = self.supply(max(COUNTS))[: self.count.value] + self.clicked
         self.estimator = METHODS[self.method.value](
             self.n_clusters,
@@ -53,37 +56,34 @@ class FactorisationLab(PairsLab):
             init=self.init.value,
             random_state=self.seed,
         )
-        self.steps: dict[int, Step] = {}
-        for number, step in enumerate(self.estimator.steps(self.X, constraints=self.pairs)):
+        return self.estimator.steps(self.X, constraints=self.pairs)
+
+    def prepare(self) -> Generator[str, None, Sequence[int]]:
+        """Only some of the rounds are kept, since each holds all the codes."""
+        kept = {}
+        for number, step in enumerate(self.run()):
             if number in SHOWN_ROUNDS:
-                self.steps[number] = step
+                kept[number] = step
             yield f"Running: round {number}"
-        self.steps[number] = step
-        return list(self.steps)
-
-    def opening_stop(self) -> int:
-        return 1  # At the start all the codes of a cluster are equal, and hide under its centre.
-
-    def keep_place(self) -> Any:
-        """Whoever was looking at the result wants the new result, however many rounds it takes."""
-        return np.inf if 0 < self.slider.index == len(self.stops) - 1 else self.slider.value
+        kept[number] = step
+        self.steps = list(kept.values())
+        return list(kept)
 
     def frame(self, stop: int) -> Frame:
-        step = self.steps[self.stops[stop]]
-        free = ~self.pairs.touched(len(self.X))
-        caption = step.caption
-        if self.y is not None and 1 < free.sum() < len(free):
-            caption += (
-                f" On the {free.sum()} untouched points NMI is {nmi(self.y[free], step.labels[free]):.3f}."
-            )
+        return replace(super().frame(stop), cursors={"x": stop})
+
+    def draw(self, step: Step) -> Frame:
+        untouched, note = ~self.pairs.touched(len(self.X)), ""
+        if self.y is not None and 1 < untouched.sum() < len(untouched):
+            note = f"NMI {nmi(self.y[untouched], step.labels[untouched]):.3f}"
         return Frame(
             step.labels,
-            caption,
+            step.caption,
             facts=[f"J {step.objective:.4g}"],
-            title="the points",
+            title=f"{untouched.sum():,} untouched points",
+            note=note,
             marks=self.link_marks(self.pairs, step.labels),
             beside=[self._codes(step)],
-            model=self.estimator,
             constraints=self.pairs,
         )
 
@@ -100,28 +100,19 @@ class FactorisationLab(PairsLab):
         (left, bottom), (right, top) = spokes.min(axis=0) - 0.35, spokes.max(axis=0) + 0.35
         return Frame(
             step.labels,
-            title="their codes",
+            title="the codes",
             points=step.extras["codes"] @ spokes,
-            axes=("amount of part 0", "amount of part 1") if k == 2 else ("", ""),
+            axes=("amount of part 0", "amount of part 1"),
+            small=k != 2,  # Only two spokes can be axes.
             extent=(left, right, bottom, top),
             marks=marks,
         )
 
     def chart(self) -> "Figure":
-        """The objective above the score."""
-        from ..plots import subplots
-
-        score = super().chart()
-        both = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.08)
-        objectives = [step.objective for step in self.steps.values()]
-        both.add_scatter(x=list(self.steps), y=objectives, name="J", mode="lines", row=1, col=1)
-        both.add_trace(score.data[0].update(mode="lines"), row=2, col=1)
-        return both.update_layout(
-            showlegend=False,
-            yaxis_title="objective J",
-            yaxis2_title=score.layout.yaxis.title.text,
-            xaxis2_title="round",
-        )
+        """The rounds are spaced as on the slider."""
+        places, every = np.arange(len(self.stops)), 1 + len(self.stops) // 6
+        chart = super().chart().update_traces(x=places, text=self.stops, hovertemplate="round %{text}: %{y}")
+        return chart.update_xaxes(tickvals=places[::every], ticktext=self.stops[::every])
 
 
 factorisation = FactorisationLab

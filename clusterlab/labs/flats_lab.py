@@ -56,9 +56,8 @@ class FlatsLab(StepsLab):
     def draw(self, step: Step) -> Frame:
         middle, reach = self.X.mean(axis=0), 3 * np.linalg.norm(np.ptp(self.X, axis=0))
         marks = []
-        for c, (offset, (along,)) in enumerate(
-            zip(step.extras["offsets"], step.extras["bases"], strict=True)
-        ):
+        for c, offset in enumerate(step.extras["offsets"]):
+            [along] = step.extras["bases"][c]
             nearest = offset + along * (along @ (middle - offset))
             ends = [nearest - reach * along, nearest + reach * along]
             marks.append(Lines(self.view.project(ends), cluster=c, width=2.5))

@@ -59,10 +59,9 @@ class FuzzyLab(Lab):
         for stop, frame in self.film.frames.items():
             if frame.memberships is not None:
                 largest[stop] = frame.memberships.max(axis=1).mean()
-        curves = {"mean largest membership": largest, self.stage.score_name: self.film.scores}
-        figure = lines(list(self.stops), curves, x="fuzzifier", y="share or score")
-        figure.update_layout(legend={"y": 0.02, "x": 0.02, "orientation": "v"}, yaxis_rangemode="tozero")
-        return figure.update_xaxes(log_axis(self.stops))
+        curves = {"largest share": largest, self.stage.score_name: self.film.scores}
+        figure = lines(list(self.stops), curves, x="fuzzifier", y="mean share, or score")
+        return figure.update_xaxes(log_axis(self.stops)).update_yaxes(rangemode="tozero")
 
 
 fuzzy = FuzzyLab

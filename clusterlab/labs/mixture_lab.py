@@ -80,10 +80,9 @@ class MixtureLab(StepsLab):
         misfits = {len(step.extras["centers"]): step.objective for step in self.steps}
         curves = {
             "description length": list(self.estimator.mdl_.values()),
-            "misfit alone": [*misfits.values()],
+            "−ℓ alone": [*misfits.values()],
         }
-        figure = lines(list(misfits), curves, x="Gaussians", y="nats")
-        return figure.update_layout(legend={"x": 1, "xanchor": "right", "yanchor": "top", "orientation": "v"})
+        return lines(list(misfits), curves, x="Gaussians", y="cost")
 
 
 mixture = MixtureLab

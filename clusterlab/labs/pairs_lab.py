@@ -18,7 +18,7 @@ class PairsLab(Lab):
 
     legend: Sequence[tuple[str, str, str]] = (
         ("─", "ink", "must-link"),
-        ("┄", "muted", "cannot-link"),
+        ("╌", "ink", "cannot-link"),
         ("━", "bad", "broken"),
     )
 
@@ -69,15 +69,15 @@ class PairsLab(Lab):
     def link_marks(self, pairs: Constraints, labels: Ints | None) -> list[Mark]:
         """Kept pairs fade as they grow in number. Clicked and broken ones stand out."""
         broken = pairs[:0] if labels is None else pairs[pairs.broken(labels)]
-        opacity = float(np.clip(3 / np.sqrt(len(pairs) + 1), 0.2, 0.8))
-        layers: list[tuple[Constraints, str, str, dict[str, Any]]] = [
-            (pairs, "ink", "muted", {"width": 1, "opacity": opacity}),
-            (self.clicked, "accent", "accent", {"width": 2.5, "above": True}),
-            (broken, "bad", "bad", {"width": 1.5, "opacity": 0.85}),
+        opacity = float(np.clip(2.2 / np.sqrt(len(pairs) + 1), 0.14, 0.9))
+        layers: list[tuple[Constraints, dict[str, Any]]] = [
+            (pairs, {"color": "ink", "width": 1, "opacity": opacity}),
+            (self.clicked, {"color": "accent", "width": 2.5, "above": True}),
+            (broken, {"color": "bad", "width": 1.5, "opacity": 0.85}),
         ]
         marks: list[Mark] = []
-        for layer, together, apart, style in layers:
+        for layer, style in layers:
             drawn = layer[-MAX_DRAWN_LINKS:]
-            marks.append(links(self.xy, drawn.cannot_link, color=apart, dashed=True, **style))
-            marks.append(links(self.xy, drawn.must_link, color=together, **style))
+            marks.append(links(self.xy, drawn.cannot_link, dashed=True, **style))
+            marks.append(links(self.xy, drawn.must_link, **style))
         return marks

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 RADII = [0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.5]
 CELLS = 64
+VIOLET = (124, 108, 230)  # Between the accents of the light theme and the dark.
 MAX_CHARTED = 600
 
 
@@ -25,7 +26,7 @@ class SubtractiveLab(StepsLab):
     legend = (("⬤", "ink", "centre"), ("▩", "accent", "potential"))
     seeded = False
 
-    def __init__(self, X: Any = None, y: Any = None, *, radius: float = 0.5, **options: Any) -> None:
+    def __init__(self, X: Any = None, y: Any = None, *, radius: float = 0.3, **options: Any) -> None:
         self.radius = slider("radius", RADII, radius)
         super().__init__(X, y, own_controls=[self.radius], **options)
 
@@ -42,10 +43,15 @@ class SubtractiveLab(StepsLab):
         if len(step.extras["centers"]):
             tops = model.to_unit_box(step.extras["centers"])
             height = height - hills(self.places, tops, model.squash * model.radius, step.extras["peaks"])
-        picture = np.full((CELLS, CELLS, 4), [124, 108, 230, 0], dtype=np.uint8)
-        picture[..., 3] = 200 * (height / first).clip(0, 1).reshape(CELLS, CELLS)
+        picture = np.full((CELLS, CELLS, 4), [*VIOLET, 0], dtype=np.uint8)
+        picture[..., 3] = 150 * (height / first).clip(0, 1).reshape(CELLS, CELLS)
         frame.marks = [Raster(picture, self.extent), *frame.marks]
-        frame.traces = {0: {"y": (step.extras["potential"][self._charted] / first).round(3)}}
+        shares = step.extras["potential"] / first
+        top = shares.argmax()
+        frame.traces = {
+            0: {"y": shares[self._charted].round(3)},
+            1: {"x": [self.xy[top, 0]], "y": [shares[top]]},
+        }
         frame.cursors = {}
         return frame
 
@@ -56,8 +62,10 @@ class SubtractiveLab(StepsLab):
     def chart(self) -> "Figure":
         from ..plots import figure
 
-        side = figure(x=self.view.names[0], y="potential, as a share of the first peak", showlegend=False)
+        side = figure(x=self.view.names[0], y="potential / first peak", showlegend=False)
         side.add_scatter(x=self.xy[self._charted, 0], y=[], mode="markers", marker_size=4, name="potential")
+        ring = {"symbol": "circle-open", "size": 13, "line_width": 2}
+        side.add_scatter(x=[], y=[], mode="markers", marker=ring, name="highest")
         for level, name in [(ACCEPT, "accept"), (REJECT, "stop")]:
             side.add_hline(level, line={"dash": "dot", "color": "grey", "width": 1}, annotation_text=name)
         return side.update_yaxes(range=[-0.03, 1.05])

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from sklearn.metrics import normalized_mutual_info_score
 
 import clusterlab as cl
 from clusterlab.labs.frame import Gesture, Raster
-from clusterlab.labs.seeds_lab import METHODS
+from clusterlab.labs.planting_lab import METHODS
 
 BLOBS = cl.datasets.load("blobs", n_samples=80)
 
@@ -67,9 +68,17 @@ def test_the_last_round_is_the_fit_and_stays_on_screen():
     data = cl.datasets.load("wine")
     lab = cl.labs.factorisation(data, settings={"round": np.inf})
     lab.apply({"pairs": 200, "alpha": 0.3})
-    model = cl.FCMNMF(3, alpha=0.3, random_state=0).fit(data.X, constraints=lab.constraints)
+    model = cl.FCMNMF(3, alpha=0.3, init="random", random_state=0).fit(data.X, constraints=lab.constraints)
     assert len(lab.constraints) == 200 and lab.slider.value == model.n_iter_
     np.testing.assert_array_equal(lab.labels, model.labels_)
+
+
+@pytest.mark.parametrize("make", [cl.labs.seeds, cl.labs.factorisation])
+def test_the_score_of_the_other_points_is_where_a_lecture_hides_it(make):
+    lab = make()
+    others = lab.seeds < 0 if make is cl.labs.seeds else ~lab.constraints.touched(len(lab.X))
+    score = normalized_mutual_info_score(lab.y[others], lab.labels[others])
+    assert f"NMI {score:.3f}" in lab.current.note and "NMI" not in lab.current.caption + lab.current.title
 
 
 def test_the_gallery_shows_the_clicked_picture_and_every_part():
