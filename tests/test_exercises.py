@@ -21,6 +21,19 @@ def test_a_failure_shows_a_small_input_the_expected_value_and_a_hint():
     assert all(part in text for part in ["X:", "expected:", "[1 1 1]", "you returned:", "Hint:"])
 
 
+def test_an_answer_of_the_wrong_form_is_told_so():
+    verdict = cl.check("08.potentials", lambda X, radius: np.ones((len(X), len(X))))
+    assert "(3, 3)" in verdict.hint and "(3,)" in verdict.hint
+    assert "return" in cl.check("08.potentials", lambda X, radius: None).hint
+    assert "(7, 7)" in cl.check("10.implied_pairs", lambda seeds: (np.int64(7), np.int64(7))).details
+
+
+@pytest.mark.parametrize("name", ["99.assign", "02.nothing", "assign", "", "../02.assign"])
+def test_an_unknown_exercise_is_refused(name):
+    with pytest.raises(ValueError, match="no exercise"):
+        cl.check(name, print)
+
+
 def test_a_crash_is_explained_and_stays_text():
     def crashes(X, centers):
         raise KeyError("<img src=x>")

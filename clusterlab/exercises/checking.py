@@ -1,15 +1,14 @@
 """Run a student's function on several inputs, and explain the first that goes wrong."""
 
 import html
-import importlib
 import os
-import pkgutil
 import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +18,7 @@ from ..arrays import NOISE
 
 # nbgrader sets this when it validates or grades. Inputs are then fresh, and anything but a pass raises.
 GRADING = "NBGRADER_EXECUTION"
+LOOKS = {"passed": ("✓", "#009e73"), "failed": ("✗", "#d55e00"), "unsolved": ("○", "#8b919c")}
 Cases = Iterator[dict[str, Any]]
 
 
@@ -63,9 +63,7 @@ class Verdict:
         return "\n".join(filter(None, [self.summary, self.details, self.hint and f"Hint: {self.hint}"]))
 
     def _repr_html_(self) -> str:
-        sign, color = {"passed": ("✓", "#009e73"), "failed": ("✗", "#d55e00"), "unsolved": ("○", "#8b919c")}[
-            self.outcome
-        ]
+        sign, color = LOOKS[self.outcome]
         body = f"<b>{sign} {html.escape(self.summary)}</b>"
         body += self.details and f'<pre style="margin:.5em 0">{html.escape(self.details)}</pre>'
         body += self.hint and f"<div><b>Hint:</b> {html.escape(self.hint)}</div>"
@@ -75,11 +73,8 @@ class Verdict:
 
 def exercises_of(chapter: str) -> dict[str, Exercise]:
     """The exercises of a chapter such as "02", by name."""
-    if f"chapter{chapter}" not in [
-        module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])
-    ]:
-        return {}
-    return importlib.import_module(f".chapter{chapter}", __package__).EXERCISES
+    module = f"{__package__}.chapter{chapter}"
+    return import_module(module).EXERCISES if find_spec(module) else {}
 
 
 def check(name: str, function: Callable[..., Any]) -> Verdict:
@@ -113,9 +108,7 @@ def _judge(exercise: Exercise, task: str, function: Callable[..., Any], rng: np.
                 "failed", f"{task} stopped with an error on this input:", _table(shown), exercise.hint
             )
         if not _accepted(exercise, got, expected, case):
-            hint = (
-                "Your function returned nothing. Is its `return` missing?" if got is None else exercise.hint
-            )
+            hint = _slip_of_form(got, expected) or exercise.hint
             shown = {**case, "expected": expected, "you returned": got}
             return Verdict("failed", f"{task} is wrong on this input:", _table(shown), hint)
     return Verdict("passed", f"{task} is right on all {len(cases)} inputs.")
@@ -128,8 +121,20 @@ def _accepted(exercise: Exercise, got: Any, expected: Any, case: dict[str, Any])
         return False
 
 
+def _slip_of_form(got: Any, expected: Any) -> str:
+    """A hint about the method would mislead someone whose answer has only the wrong form."""
+    if got is None:
+        return "Your function returned nothing. Is its `return` missing?"
+    if isinstance(got, np.ndarray) and isinstance(expected, np.ndarray) and got.ndim != expected.ndim:
+        return (
+            f"Your array has the shape {got.shape}, and the expected one {expected.shape}. Check each `axis`."
+        )
+    return ""
+
+
 def _table(values: dict[str, Any]) -> str:
+    """NumPy's legacy style writes a number inside a tuple as 3, and not as np.int64(3)."""
     width = max(map(len, values)) + 2
-    with np.printoptions(precision=4, suppress=True, threshold=80):
+    with np.printoptions(precision=4, suppress=True, threshold=80, legacy="1.25"):
         cells = {name: textwrap.indent(str(value), " " * width).lstrip() for name, value in values.items()}
     return "\n".join(f"{name + ':':<{width}}{cell}" for name, cell in cells.items())
