@@ -24,9 +24,9 @@ def _points_and_centers(rng: Generator) -> Cases:
 
 
 def _points_in_a_box(rng: Generator) -> Cases:
-    yield {"X": np.array([[0.0], [0.25], [1]]), "r": 0.5}
+    yield {"X": np.array([[0.0], [0.25], [1]]), "radius": 0.5}
     for n, d, _ in SIZES:
-        yield {"X": rng.random((n, d)), "r": d / 5}
+        yield {"X": rng.random((n, d)), "radius": d / 5}
 
 
 def _points_and_lines(rng: Generator) -> Cases:
@@ -67,8 +67,8 @@ EXERCISES = {
     ),
     "potentials": Exercise(
         _points_in_a_box,
-        lambda X, r: hills(X, X, r),
-        "Each term is exp(-4 * squared distance / r**2). A point's own term is 1, and stays in the sum.",
+        lambda X, radius: hills(X, X, radius),
+        "Each term is exp(-4 * squared distance / radius**2). A point's own term, 1, stays in the sum.",
     ),
     "energy": Exercise(
         _points_and_lines,

@@ -13,7 +13,6 @@ from ..constraints import Constraints
 from .checking import Cases, Exercise, same_clusters
 
 SIZES = [(6, 2, 4), (10, 3, 10), (12, 2, 0), (25, 3, 30), (40, 4, 60)]  # points, clusters, pairs
-FINE = 2.0
 
 
 def _samples(rng: Generator, wrong: float = 0.0) -> list[tuple[Floats, Ints, int, Constraints]]:
@@ -73,10 +72,10 @@ def _greedy_pass(X: Floats, centers: Floats, cannot_link: Ints) -> Ints:
     return labels
 
 
-def _plain_pck_means(X: Floats, k: int, must_link: Ints, cannot_link: Ints) -> Ints:
+def _plain_pck_means(X: Floats, k: int, must_link: Ints, cannot_link: Ints, fine: float = 2.0) -> Ints:
     """The library's sweep, without the bolder moves that `PCKMeans` adds."""
     pairs = Constraints(must_link, cannot_link)
-    links, fines = Links(pairs.pairs, len(X)), np.where(pairs.must, -FINE, FINE)
+    links, fines = Links(pairs.pairs, len(X)), np.where(pairs.must, -fine, fine)
     centers, labels = X[:k], squared_distances(X, X[:k]).argmin(axis=1)
     while True:
         means, sizes = cluster_means(X, np.ones(len(X)), labels, k)

@@ -24,11 +24,11 @@ def _seeded_points(rng: Generator) -> Cases:
 
 
 def _neighborhoods(rng: Generator) -> Cases:
-    yield {"X": LINE, "i": 0, "j": 1, "count": 2}
+    yield {"X": LINE, "i": 0, "j": 1, "m": 2}
     for n, d, k in SIZES:
         X = rng.normal(size=(n, d))
         for j in nearest_neighbors(X, 6)[1][1, [0, 5]]:
-            yield {"X": X, "i": 1, "j": int(j), "count": 2 * k - 1}
+            yield {"X": X, "i": 1, "j": int(j), "m": 2 * k - 1}
 
 
 def _starts(rng: Generator) -> Cases:
@@ -51,7 +51,7 @@ EXERCISES = {
     "implied_pairs": Exercise(
         lambda rng: ({"seeds": case["seeds"]} for case in _seeded_points(rng)),
         _implied,
-        "-1 is not a class. A class with m seeds gives m(m-1)/2 must-links; the other pairs cannot link.",
+        "-1 is not a class. A class of s seeds gives s(s-1)/2 must-links; the other pairs cannot link.",
     ),
     "seed_centers": Exercise(
         _seeded_points,
@@ -66,8 +66,8 @@ EXERCISES = {
     ),
     "shared_neighbors": Exercise(
         _neighborhoods,
-        lambda X, i, j, count: len(np.intersect1d(*nearest_neighbors(X, count)[1][[i, j]])),
-        "The nearest point to a row is that row itself. Skip it, and take the next `count`.",
+        lambda X, i, j, m: len(np.intersect1d(*nearest_neighbors(X, m)[1][[i, j]])),
+        "The nearest point to a row is that row itself. Skip it, and take the next `m`.",
     ),
     "bottlenecks": Exercise(
         _starts,

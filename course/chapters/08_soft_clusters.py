@@ -9,7 +9,8 @@ r"""
 r"""
 k-means names one cluster, as firmly as for the most typical bird in the colony. "Half and half" would be more
 honest, and more useful: it tells the biologist which bird to look at again. A **soft** clustering gives each point a
-share in every cluster. This chapter builds two, then two more variations on what the centre of a cluster can be.
+share in every cluster. This chapter builds two of them. Then come two more relatives of k-means: one finds k by
+itself, and one has lines for centres.
 
 | | |
 |---|---|
@@ -20,10 +21,9 @@ share in every cluster. This chapter builds two, then two more variations on wha
 
 # %%
 import numpy as np
+from scipy.stats import norm
 
 import clusterlab as cl
-from clusterlab.classic.em import Mixture, e_step
-from clusterlab.classic.fuzzy import fuzzy_memberships
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -36,14 +36,14 @@ Keep the two moves of k-means, but soften both:
 """
 
 # %% tags=["more"]
-places = np.linspace(-8, 12, 201).reshape(-1, 1)
-two_gaussians = Mixture(np.array([0.5, 0.5]), np.array([[0.0], [4]]), np.array([[1.0], [4]]), "diag")
+x = np.linspace(-8, 12, 401)
+narrow, wide = norm.pdf(x, 0, 1), norm.pdf(x, 4, 2)  # Two bell curves.
 shares = {
-    "k-means": 1.0 * (places[:, 0] < 2),
-    "fuzzy c-means": fuzzy_memberships(places, two_gaussians.means, 2)[:, 0],
-    "Gaussian mixture": e_step(places, two_gaussians)[0][:, 0],
+    "k-means": np.where(x < 2, 1, 0),
+    "fuzzy c-means": (x - 4) ** 2 / (x**2 + (x - 4) ** 2),
+    "Gaussian mixture": narrow / (narrow + wide),
 }
-cl.plots.lines(places[:, 0], shares, x="position of the point", y="share of the cluster at 0")
+cl.plots.lines(x, shares, x="position of the point", y="share of the cluster at 0")
 
 # %% [markdown]
 r"""
@@ -56,7 +56,7 @@ r"""
 ## Fuzzy c-means
 
 Point $x_i$ has the **membership** $u_{ic}$ in cluster $c$, whose centre $\mu_c$ is at the distance $d_{ic}$. The method
-lowers a soft SSE, $J = \sum_i \sum_c u_{ic}^f \, d_{ic}^2$, by taking turns:
+lowers a soft SSE, $J = \sum_i \sum_c u_{ic}^f \, d_{ic}^2$, by taking turns to share and to update:
 
 $$u_{ic} = \frac{d_{ic}^{-2/(f-1)}}{\sum_{b=1}^{k} d_{ib}^{-2/(f-1)}} \qquad\qquad \mu_c = \frac{\sum_i u_{ic}^f \, x_i}{\sum_i u_{ic}^f}$$
 
@@ -65,6 +65,7 @@ The **fuzzifier** $f > 1$ sets the softness. With the usual $f = 2$, shares go a
 
 # %% [markdown]
 r"""
+The sum over all clusters $b$ only makes a point's shares add up to 1. (The c in the name is its inventors' letter for k.)
 As in k-means, each formula is the best choice while the other is held still, so $J$ never rises. Without the power
 $f$, the best choice would be to give everything to the nearest centre, and we would be back at k-means.
 
@@ -79,7 +80,9 @@ cl.labs.fuzzy()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+Each point's colour is a blend of the clusters' colours, by its memberships.
+
+**Predict, then drag.**
 
 1. Which method do you get as the fuzzifier falls towards 1?
    <details><summary>Answer</summary>k-means. The power 2/(f − 1) grows without limit, so the nearest centre takes everything.</details>
@@ -99,11 +102,21 @@ $$p(x) = \sum_{c=1}^{k} w_c \, N_c(x) \qquad\qquad N_c(x) = \frac{1}{\sqrt{2\pi}
 We look for the weights, means and variances with the highest **log-likelihood**, $\ell = \sum_i \ln p(x_i)$.
 """
 
+# %% tags=["slide"]
+bells = {
+    "p(x), their sum": (narrow + wide) / 2,
+    "½ N₁, the narrow one": narrow / 2,
+    "½ N₂, the wide one": wide / 2,
+}
+cl.plots.lines(x, bells, x="x", y="density", height=280)
+
 # %% [markdown]
 r"""
 A normal distribution is also called a **Gaussian**, and its density $N_c$ is the bell curve: high where points are
-likely to fall. The product of all the $p(x_i)$ says how likely the model was to make just these points, and the
-logarithm turns that product into a sum. If we knew which cluster had made each point, fitting the bells would be easy.
+likely to fall. The figure shows the two clusters from before, each with the weight ½. The product of all the $p(x_i)$ says how likely the model was to make just these points, and the
+logarithm turns that product into a sum.
+
+If we knew which cluster had made each point, fitting the bells would be easy.
 If we knew the bells, we could work out which had made each point. So once more we take turns.
 """
 
@@ -148,6 +161,15 @@ $$\mathrm{MDL} = -\ell + \frac{q}{2} \ln(n d)$$
 Start with too many Gaussians, merge the two most alike, run EM, and repeat down to one. Keep the lowest MDL.
 """
 
+# %% [markdown]
+r"""
+A good code spends few digits on likely points and many on unlikely ones, $-\ln p(x_i)$ for each. That is the first
+term. For the second, count: in the plane a further Gaussian brings a weight, two numbers for its mean and three for its
+covariance. With 500 points those six cost $3 \ln 1000 = 20.7$, so it must raise $\ell$ by more than that to stay.
+
+In the lab, the slider walks through one run of EM. `cl.GaussianMixture()` with no k chooses it by MDL.
+"""
+
 # %% tags=["slide"]
 cl.labs.mixture()
 
@@ -162,7 +184,7 @@ r"""
 3. Go back to `full`, choose `stripes` and try several seeds. Does EM always find them?
    <details><summary>Answer</summary>No. The lab starts from random points, and most runs end with ellipses that lie across the stripes, at a worse likelihood. The seeds 5 and 7 succeed. Outside the lab, <code>cl.GaussianMixture</code> starts by merging many small cells, which avoids that here.</details>
 4. Drag k to its far end, `mdl`, and press Play. Which of the two curves has a dip?
-   <details><summary>Answer</summary>The description length, at 3. The misfit, −ℓ, goes on creeping down as Gaussians are added, but by less than they cost.</details>
+   <details><summary>Answer</summary>The description length, at 3. The misfit alone, −ℓ, goes on creeping down as Gaussians are added, but by less than they cost.</details>
 """
 
 # %% [markdown] tags=["slide"]
@@ -170,24 +192,22 @@ r"""
 ## Subtractive clustering
 
 Here is a way to find both k and the centres with no random start. Scale each feature to run from 0 to 1. Give each
-point a **potential** $P_i$, a soft count of the points within about the radius $r$:
+point a **potential** $P_i$, a soft count of the points within about the radius $R$:
 
-$$P_i = \sum_{j=1}^{n} \exp\left(-\frac{4 \lVert x_i - x_j \rVert^2}{r^2}\right)$$
+$$P_i = \sum_{j=1}^{n} \exp\left(-\frac{4 \lVert x_i - x_j \rVert^2}{R^2}\right)$$
 
 The point $x^*$ with the highest potential, $P^*$, becomes a centre. Then **subtract** a slightly wider hill, and repeat:
 
-$$P_i \leftarrow P_i - P^* \exp\left(-\frac{4 \lVert x_i - x^* \rVert^2}{(1.5\, r)^2}\right)$$
+$$P_i \leftarrow P_i - P^* \exp\left(-\frac{4 \lVert x_i - x^* \rVert^2}{(1.5\, R)^2}\right)$$
 """
 
 # %% [markdown]
 r"""
 A peak above 0.5 of the first is accepted, and one below 0.15 ends the search. One in between is accepted only if it
-is far enough from the centres so far. The centres make a good start for k-means or fuzzy c-means.
-"""
+is far enough from the centres so far. In the end each point joins its nearest centre. The centres also make a good
+start for k-means or fuzzy c-means.
 
-# %% [markdown]
-r"""
-**By hand.** Take the points 0, 0.25 and 1, and $r = 0.5$. Each counts 1 for itself. The first two add $e^{-1} = 0.37$ to
+**By hand.** Take the points 0, 0.25 and 1, and $R = 0.5$. Each counts 1 for itself. The first two add $e^{-1} = 0.37$ to
 each other, and next to nothing to the third. So the potentials are 1.37, 1.37 and 1, and 0.25 wins by a hair. Which
 point is the second centre?
 
@@ -199,12 +219,14 @@ cl.labs.subtractive()
 
 # %% [markdown]
 r"""
+The shading shows the potential from above. The chart shows it from the side, with a ring on the highest point.
+
 **Predict, then drag.**
 
 1. Look at the side view at step 0. Why not simply take the four highest points?
    <details><summary>Answer</summary>They all stand on the same hill. Step forward: subtracting flattens that hill, so the next highest point is on another.</details>
 2. Go to the last step. How will the number of centres change with the radius?
-   <details><summary>Answer</summary>It is 4 from 0.3 to 0.5, over a dozen at 0.1, and 1 at a radius of 1. You have not escaped choosing: you choose a size of cluster in place of a number.</details>
+   <details><summary>Answer</summary>It is 4 from 0.3 to 0.5 and a little beyond, over a dozen at 0.1, and 1 at a radius of 1. You have not escaped choosing: you choose a size of cluster in place of a number.</details>
 """
 
 # %% [markdown] tags=["slide"]
@@ -213,17 +235,21 @@ r"""
 
 Some clusters gather around a line or a plane, a **flat**, instead of a point. Photographs of one face under changing
 light do so. Scale each point to length 1, and let $v_c$ be the direction of line $c$ through the origin, also of length 1.
-By Pythagoras, the distance from $x_i$ to that line is $\sqrt{1 - (v_c \cdot x_i)^2}$. The method lowers the **energy**
+The **dot product** $v_c \cdot x_i$ says how far along that line the point lies, and Pythagoras gives how far off it.
+The method lowers the sum of those distances, the **energy**
 
 $$E = \sum_{i=1}^{n} \min_c \sqrt{1 - (v_c \cdot x_i)^2}$$
 
-Again and again it draws one point, and tilts the nearest line a little towards it.
+Again and again it draws one point, and tilts the nearest line towards it, by an amount called the **rate**.
 """
 
 # %% [markdown]
 r"""
+To take a dot product, multiply entry by entry and add up: (1, 0) · (0.6, 0.8) = 0.6. In NumPy it is `v @ x`.
+
 The distances are not squared, so a far point pulls no harder than a near one. That is what makes a median resist
-outliers where a mean does not, and it gives the method its name. For planes, pass `n_dims=2`.
+outliers where a mean does not, and it gives the method its name. In Python it is `cl.MedianKFlats`. Pass `n_dims=2` for planes,
+and `affine=True` for flats that need not pass through the origin.
 
 **By hand.** The point (3, 4) scales to (0.6, 0.8). It is 0.8 from the line along (1, 0) and 0.6 from the line along
 (0, 1), so it joins the second and adds 0.6 to the energy. The point (−3, −4) does just the same.
@@ -237,7 +263,7 @@ r"""
 **Predict, then drag.**
 
 1. Press Play. Will the scattered points drag the lines off course?
-   <details><summary>Answer</summary>Hardly. The NMI stays below 1 only because each of them is given to some line. Notice also that opposite ends of a line are one cluster, which no method with centres could manage.</details>
+   <details><summary>Answer</summary>Hardly. The NMI stays well below 1 only because they belong to no class, and yet each is given to some line. Notice also that opposite ends of a line are one cluster, which no method with centres could manage.</details>
 2. Raise the rate to 1. Will the lines settle sooner?
    <details><summary>Answer</summary>They never settle. Each point swings its line far past itself, and the energy stays high.</details>
 3. Press Reset and choose `stripes`. Can the lines fit them?
@@ -272,17 +298,17 @@ tiny floor to every variance. Distrust a Gaussian that holds only a few points.
 
 | Method | Time | Practical size |
 |---|---|---|
-| fuzzy c-means | $n k d$ a round | as k-means |
-| Gaussian mixture | $n k d^2$ a round, or $n k d$ if `"diag"` | each cluster needs several times $d$ points |
-| subtractive | $n^2 d$ | up to 30,000 points |
-| median K-flats | $k d$ a step, for lines | as k-means |
+| fuzzy c-means | $n \cdot k \cdot d$ a round | as k-means |
+| Gaussian mixture | $n \cdot k \cdot d^2$ a round, or $n \cdot k \cdot d$ if `"diag"` | each cluster needs several times $d$ points |
+| subtractive | $n^2 \cdot d$ | up to 30,000 points |
+| median K-flats | $k \cdot d$ for each point drawn, with lines | as k-means |
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Real data: which penguins are in doubt?
 
-Four measurements of 344 penguins. We hide the species, and ask MDL how many kinds there are.
+Chapter 1's penguins, with their four measurements standardised. We hide the species, and ask MDL how many kinds there are.
 """
 
 # %% tags=["more"]
@@ -293,24 +319,33 @@ cl.plots.lines(list(models), {"description length": [model.mdl_[k] for k, model 
 # %% [markdown]
 r"""
 The lowest is at 3, the true number of species, though 2 comes close because two of the species are much alike. Now for
-the opening question. We call a bird doubtful if no cluster has 90% of it.
+the opening question. `memberships_` holds the responsibilities, and we call a bird doubtful if no cluster has 90% of it.
 """
 
 # %%
 model = models[3]
 doubtful = model.memberships_.max(axis=1) < 0.9
+usual_species = np.array([np.bincount(penguins.y[model.labels_ == c]).argmax() for c in range(3)])
+right = usual_species[model.labels_] == penguins.y
 for name, birds in [("sure", ~doubtful), ("doubtful", doubtful)]:
-    right = cl.metrics.accuracy(penguins.y[birds], model.labels_[birds])
-    print(f"{birds.sum()} {name} birds, {right:.0%} with their own species")
-kinds = np.where(doubtful, "doubtful", np.char.add("cluster ", model.labels_.astype(str)))
-cl.plots.scatter(penguins.X[:, [0, 1]], kinds, feature_names=["bill length, scaled", "bill depth, scaled"])
+    print(f"{birds.sum()} {name} birds, {right[birds].mean():.0%} with their own species")
+
+# %% tags=["slide"]
+bills = penguins.X[:, :2]
+plot = cl.plots.scatter(bills, model.labels_, feature_names=["bill length", "bill depth"])
+rings = {"symbol": "circle-open", "size": 16, "color": "black", "line_width": 2}
+plot.add_scatter(x=bills[doubtful, 0], y=bills[doubtful, 1], mode="markers", marker=rings, name="doubtful")
 
 # %% [markdown]
 r"""
-The model is right far more often where it is sure. Without seeing one label, it has told us which few birds deserve a
-second look.
+The model is right far more often where it is sure. Without seeing one species, it has told us which few birds deserve
+a second look. Two of them share a ring in the very middle: nobody measured those, and their gaps were filled with
+typical values.
 
 ## Exercises
+
+Write each function in its cell, run that cell, then run the check below it. `X` has one row for each point. Loops are
+fine throughout.
 
 ### 1. Memberships (easy)
 
@@ -333,14 +368,14 @@ cl.check("08.memberships", memberships)
 r"""
 ### 2. Potentials (easy)
 
-Return each point's potential at the radius `r`. `X` is scaled already, and a point counts towards its own potential.
+Return each point's potential at the given `radius`. `X` is scaled already, and a point counts towards its own potential.
 """
 
 
 # %%
-def potentials(X, r):
+def potentials(X, radius):
     ### BEGIN SOLUTION
-    return np.exp(-4 * np.sum((X[:, None] - X) ** 2, axis=2) / r**2).sum(axis=1)
+    return np.exp(-4 * np.sum((X[:, None] - X) ** 2, axis=2) / radius**2).sum(axis=1)
     ### END SOLUTION
 
 
@@ -394,6 +429,8 @@ r"""
 Return the responsibilities, in shape (n, k). One input has a point so far out that all its densities round to zero,
 and 0 / 0 is no answer. Work with logarithms, and subtract each row's largest before you take `np.exp`. Why does that
 leave the result unchanged?
+
+<details><summary>Answer</summary>Subtracting from a logarithm divides the number itself. The whole row is divided alike, so its shares stay the same, and its largest entry is now 1.</details>
 """
 
 
@@ -422,7 +459,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 9 lets you tell the method what you know about a few pairs of points.
+Next, [chapter 9](09_constraints.ipynb) lets you tell the method what you know about a few pairs of points.
 
 ## References
 

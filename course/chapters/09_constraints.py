@@ -35,14 +35,17 @@ called **constraints**, or simply **pairs**.
 # %% tags=["more"]
 X = np.array([[0, 0], [1, 0.4], [0.3, 1], [0, 3], [1, 3.4], [0.4, 4]])
 X = np.concatenate([X, X + np.array([3.5, 0])])
-wishes = cl.Constraints(must_link=[(1, 6), (4, 9)], cannot_link=[(2, 3)])
-model = cl.COPKMeans(2, random_state=0).fit(X, constraints=wishes)
-cl.plots.scatter(X, model.labels_, constraints=wishes, names=[str(row) for row in range(12)])
+wishes = cl.Constraints(must_link=[(1, 6), (4, 9)], cannot_link=[(2, 3)])  # Pairs of row numbers.
+alone = cl.KMeans(2, random_state=0).fit_predict(X)
+told = cl.COPKMeans(2, random_state=0).fit_predict(X, constraints=wishes)
+cl.plots.panels({"k-means alone": (X, alone), "told three pairs": (X, told)}, constraints=wishes)
 
 # %% [markdown]
 r"""
-Left to itself, k-means splits these twelve points into left and right. Three pairs say that we want top and bottom.
-They mention only six points, yet all twelve follow: the pairs move the centres, and the centres carry everyone else.
+Solid lines are must-links and dashed ones cannot-links. A pair that the clusters do not obey is **broken**, and is
+drawn in red. Left to itself, k-means splits these twelve points into left and right, and breaks all three. The pairs
+say that we want top and bottom. They mention only six points, yet all twelve follow: the pairs move the centres, and
+the centres carry everyone else.
 """
 
 # %% [markdown] tags=["slide"]
@@ -57,7 +60,18 @@ r"""
 
 # %% tags=["more"]
 pairs = cl.Constraints(must_link=[(0, 1), (1, 2), (3, 4)], cannot_link=[(2, 3), (4, 5)])
-print("groups:", pairs.groups())
+places = [[0, 1], [1, 1.6], [2, 1], [3, 0], [4, 0.6], [5, 1.6]]
+plot = cl.plots.scatter(
+    places, [f"group {g}" for g in pairs.groups()], constraints=pairs, names=list("012345")
+)
+plot.update_xaxes(visible=False).update_yaxes(visible=False).update_layout(height=220)
+
+# %% [markdown]
+r"""
+Are 0 and 2 together or apart? What of 0 and 4, and of 0 and 5? Decide, then run the cell.
+"""
+
+# %%
 words = {True: "are together", False: "are apart", None: "may be either"}
 for i, j in [(0, 2), (0, 4), (0, 5)]:
     print(i, "and", j, words[pairs.relation(i, j)])
@@ -81,7 +95,9 @@ A **hard** constraint may never be broken. We want the lowest SSE among the clus
 
 # %% [markdown]
 r"""
-Step 2 is **greedy**: each takes the best centre open to it, with no thought for those to come.
+COP stands for constrained partitioning, and *instance* is another word for a point. Step 2 is a **greedy pass**: each
+takes the best centre open to it, with no thought for those to come.
+
 Step 1 makes it impossible to break a must-link, and loses nothing. For any centre $\mu$, the errors of the points
 $x$ in a group split into two parts:
 
@@ -110,6 +126,7 @@ the 3. The centres start at 0 and 10.
 r"""
 The centres move to (0 + 2 · 4) / 3 = 2.67 and (3 + 12) / 2 = 7.5, and the next pass changes nothing. The group got
 the left centre only because its turn came first. Work out the SSE if the 3 had chosen first, then run the cell.
+It tries the steps above, `"textbook"`, and also clusterlab's own `"search"`, to which we come in a moment.
 """
 
 # %%
@@ -118,13 +135,13 @@ pairs = cl.Constraints(must_link=[(1, 2)], cannot_link=[(2, 3)])  # Pairs name r
 for algorithm in ["textbook", "search"]:
     model = cl.COPKMeans(2, algorithm=algorithm, init=[[0], [10]], n_init=30, random_state=0)
     model.fit(line, constraints=pairs)
-    print(model.labels_, f"SSE {model.inertia_:.2f}", algorithm, sep="\t")
+    print(f"{algorithm:9} {model.labels_}  SSE {model.inertia_:.2f}")
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The greedy pass, and its dead end
 
-Step through the textbook method. Solid lines are must-links, and dashed ones cannot-links.
+Step through the textbook method. A point for which every cluster is closed is at a **dead end**.
 """
 
 # %% tags=["more"]
@@ -137,11 +154,14 @@ r"""
 1. Which centre is nearest to point 6, and which will it join?
    <details><summary>Answer</summary>The left one is nearest, but point 2 got there first and cannot link with it. So 6 joins the right one.</details>
 2. The first pass succeeds. After the update, point 7 is nearer to the right centre. What happens to point 9 in the second pass?
-   <details><summary>Answer</summary>Point 5 closes the left cluster to it, and point 7 closes the right one. The pass never takes a choice back, so it fails. Yet a legal clustering exists: the first pass found one.</details>
+   <details><summary>Answer</summary>Point 5 closes the left cluster to it, and point 7 closes the right one. The pass never takes a choice back, so it fails. Yet the pairs can all be kept: the first pass did so.</details>
 3. Choose the algorithm `search`. Then use the Cannot-link tool on points 5 and 7. Can any method keep all the pairs now?
    <details><summary>Answer</summary>Not with two clusters. Points 5, 7 and 9 all avoid each other, so they need three. This is <em>impossible</em>, which is a different thing from a dead end.</details>
+"""
 
-Keeping cannot-links is the same problem as colouring a map so that neighbours differ, with clusters for colours.
+# %% [markdown]
+r"""
+Call a clustering **legal** if it keeps every pair. Keeping cannot-links is the same problem as colouring a map so that neighbours differ, with clusters for colours.
 From k = 3 up, no known method is quick on every input. clusterlab's default, `algorithm="search"`, first looks
 hard for any legal clustering, and from there makes only legal moves that lower the SSE. When a point wants a cluster
 that a partner holds, the two may trade places. Each further attempt (`n_init`) shakes the best clustering so far
@@ -152,7 +172,7 @@ and improves it again. That is how the search beat the textbook on our five poin
 r"""
 ## The lab
 
-The slider adds pairs, drawn at random and answered from the true classes.
+The slider adds pairs, drawn at random and answered from the true classes. One such sample is a **draw**.
 """
 
 # %% tags=["more"]
@@ -166,9 +186,12 @@ r"""
    <details><summary>Answer</summary>Yes, but see how: points change colour one at a time, as a pair reaches them. The caption shows that by then nearly every point is in a pair. The method has learnt nothing about moons.</details>
 2. Choose the method `textbook`, and drag from left to right, with a few seeds. Does it fail most with few pairs, with some, or with many?
    <details><summary>Answer</summary>With some. A few pairs seldom get in each other's way, though one unlucky pair is enough. Very many join the points into a few large groups, which leaves little to get wrong.</details>
-3. Go back to COP-k-Means, choose the data `iris`, and tick **race**. Why does each curve have a band?
+3. Go back to COP-k-Means, choose the data `iris`, and tick **race**. It adds two rivals, which you will meet below. Why does each curve have a band?
    <details><summary>Answer</summary>The score depends on which pairs happened to be drawn. Each curve is the mean of five draws, and its band is the range in which the mean of many more draws probably lies (the 95% interval). Where bands overlap widely, the race has no winner.</details>
+"""
 
+# %% [markdown]
+r"""
 ### One more pair can do harm
 
 Even a true pair can lower the score. Below, the classes are {0, 1, 2, 9} and {7, 8, 10, 11}, so k-means gets only
@@ -177,9 +200,9 @@ the 9 wrong. Now tell it, truly, that the 9 and the 7 cannot link.
 
 # %%
 values, classes = [[0], [1], [2], [9], [7], [8], [10], [11]], [0, 0, 0, 0, 1, 1, 1, 1]
-for pairs in [cl.Constraints(), cl.Constraints(cannot_link=[(3, 4)])]:
+for name, pairs in [("no pair ", None), ("one pair", cl.Constraints(cannot_link=[(3, 4)]))]:
     labels = cl.COPKMeans(2, random_state=0).fit_predict(values, constraints=pairs)
-    print(labels, f"NMI {cl.metrics.nmi(classes, labels):.2f} with {len(pairs)} pair(s)")
+    print(name, labels, f" NMI {cl.metrics.nmi(classes, labels):.2f}")
 
 # %% [markdown]
 r"""
@@ -191,7 +214,8 @@ Pairs help on average, not one by one. Never judge a method by a single draw.
 r"""
 ## Soft constraints: PCK-Means
 
-People make mistakes. A **soft** constraint may be broken, for a fine $w$. PCK-Means lowers
+People make mistakes. A **soft** constraint may be broken, for a fine $w$. PCK-Means, for *pairwise
+constrained* k-means, lowers
 
 $$J = \tfrac12 \sum_{i=1}^{n} \lVert x_i - \mu_{c_i} \rVert^2 + w \cdot (\text{number of broken pairs})$$
 
@@ -201,32 +225,34 @@ in which its own error plus its own fines is least. Then the centres move to the
 
 # %% [markdown]
 r"""
-Take centres at 0 and 10, and a point at 4 that must link with a point on the right. Staying left costs
-½ · 4² + $w$ = 8 + $w$, and going right costs ½ · 6² = 18. So it obeys the pair if $w$ is above 10. A point at 1 would
+**By hand.** Take centres at 0 and 10, and a point at 4 that must link with a point on the right. Staying left costs
+$\tfrac12 \cdot 4^2 + w = 8 + w$, and going right costs $\tfrac12 \cdot 6^2 = 18$. So it obeys the pair if $w$ is above 10. A point at 1 would
 need a fine above 40. A soft pair sways the doubtful points, and loses the argument where the data is clear.
 
 With $w = 0$ this is k-means, and a huge $w$ makes the pairs as good as hard. No move raises $J$, so the loop stops.
 In clusterlab $w$ is the parameter `penalty`. By default it is set from the spread of the data, lower if the pairs contradict each
 other. If you trust some pairs more than others, give them `weights`, which multiply their fines.
 
-Three relatives differ in what they charge. All the distances in this table are squared.
+Three relatives let the data set each fine, so that a pair costs more the more badly it is broken. All the distances in
+this table are squared.
 
 | Method | A broken must-link costs | A broken cannot-link costs |
 |---|---|---|
 | `PCKMeans` | $w$ | $w$ |
 | `CVQE` | the distance between the two centres | the distance from their centre to the next nearest centre |
-| `LCVQE` | the mean distance from each point to its partner's centre | the distance from the outer point to its next nearest centre |
+| `LCVQE` | the mean distance from each point to its partner's centre | the distance from the point that is farther from their centre to its next nearest centre |
 | `MPCKMeans` | the distance between the two points | the largest distance in the data, less that between the two points |
 
-CVQE and LCVQE need no $w$. They send every point to its nearest centre, and then reconsider each broken pair on its
-own: CVQE tries all $k^2$ ways to place its two ends, and LCVQE at most three.
+CVQE stands for constrained vector quantisation error, an engineer's name for the SSE with fines. It sends every point to
+its nearest centre, and then reconsiders each broken pair on its own, trying all $k^2$ ways to place its two ends. LCVQE,
+the *linear* one, tries at most three. MPCK-Means also learns a *metric*, as you will see below.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Hard against soft
 
-Iris, with one answer in twenty wrong. Red lines are pairs that the method chose to break.
+The 150 irises of chapter 0, with one answer in twenty wrong. Red lines are pairs that the method chose to break.
 """
 
 # %% tags=["more"]
@@ -252,23 +278,21 @@ r"""
 |---|---|---|
 | **instances** | pairs, listed or made by a rule: "must-link if within ε" | `Constraints`, `Constraints.from_distances` |
 | **clusters** | no van takes more than 100 parcels | `min_cluster_size`, `max_cluster_size` |
-| **the similarity measure** | a step across the stripes counts for more than a step along them | `MPCKMeans` learns the measure |
+| **the similarity measure** | a step across the stripes counts for more than a step along them | `MPCKMeans` learns the distance |
 """
 
 # %% tags=["more"]
 moons, parcels, stripes = (cl.datasets.load(name, n_samples=300) for name in ["moons", "unequal", "stripes"])
 near = cl.Constraints.from_distances(moons.X, must_within=0.45)
-answers = cl.Constraints.sample(stripes.y, 100, random_state=0)
-by_rule = cl.COPKMeans(2, random_state=0).fit_predict(moons.X, constraints=near)
-by_size = cl.COPKMeans(3, max_cluster_size=100, random_state=0).fit_predict(parcels.X)
-by_measure = cl.MPCKMeans(3, metric="full", random_state=0).fit_predict(stripes.X, constraints=answers)
-cl.plots.panels(
-    {
-        "must-link within 0.45": (moons.X, by_rule),
-        "at most 100 each": (parcels.X, by_size),
-        "a learnt measure": (stripes.X, by_measure),
-    }
-)
+answers = cl.Constraints.sample(stripes.y, 100, random_state=0)  # A draw of 100 pairs.
+plain, capped = cl.COPKMeans(2, random_state=0), cl.COPKMeans(3, max_cluster_size=100, random_state=0)
+learner = cl.MPCKMeans(3, metric="full", random_state=0)
+results = {
+    "must-link within 0.45": (moons.X, plain.fit_predict(moons.X, constraints=near)),
+    "at most 100 each": (parcels.X, capped.fit_predict(parcels.X)),
+    "a learnt distance": (stripes.X, learner.fit_predict(stripes.X, constraints=answers)),
+}
+cl.plots.panels(results)
 
 # %% [markdown]
 r"""
@@ -276,11 +300,15 @@ On the left, closure turns the rule into single linkage (chapter 3), with the sa
 generous an ε chains everything into one group. In the middle, the limit overrules the natural clusters, as it should if
 the vans are full.
 
-On the right, MPCK-Means measures a difference $v$ by $v^\top A v$ in place of $\lVert v \rVert^2$, and learns the
-$d \times d$ matrix $A$ for the $d$ features. If $A$ is diagonal, that is just $\sum_f A_{ff} \, v_f^2$: a weight for each
-feature. A full $A$ can weigh slanting directions too. After each update it sets $A$ to the inverse of the spread within the
-clusters and the broken pairs, so that directions in which clusters are narrow count for more. A learnt measure
-applies to every point, whether or not a pair mentions it.
+On the right are the stripes that defeated k-means in chapter 2. MPCK-Means gives each feature $f$ a weight $a_f$, and
+in place of $\lVert x - \mu \rVert^2$ it uses
+
+$$\sum_{f=1}^{d} a_f \, (x_f - \mu_f)^2$$
+
+After each update it sets $a_f$ to one over the spread of that feature within the clusters, with a correction for the
+broken pairs. So a feature in which the clusters are narrow counts for more. It is standardising, but by the spread inside
+a cluster instead of that of all the points. With `metric="full"` it can weigh slanting directions in the same way, as the
+stripes need. A learnt distance applies to every point, whether or not a pair mentions it.
 """
 
 # %% [markdown] tags=["slide"]
@@ -300,6 +328,9 @@ cl.plots.mean_curves(runs, "nmi", ["all", "untouched"])
 
 # %% [markdown]
 r"""
+A draw is *uniform* when every pair of points is as likely as any other. With many classes it holds few must-links, so
+later chapters also use *balanced* draws, with half of each kind.
+
 On all points the method seems to master the moons. On the untouched ones it has hardly moved. They simply join the
 nearest centre, so their border is as straight as ever, and the same goes for any new point. Pairs cannot give k-means
 a shape that it does not have. Chapters 13 and 14 use pairs to learn a new space, in which it does.
@@ -336,6 +367,7 @@ Get the distance right first, and spend answers second.
 
 ## Exercises
 
+Write each function in its cell, run that cell, then run the check below it.
 `must_link` and `cannot_link` are arrays with one pair of row numbers to a row, so `for i, j in must_link` visits
 them. Either may be empty, and a pair holds in both directions.
 
@@ -408,11 +440,12 @@ cl.check("09.greedy_pass", greedy_pass)
 r"""
 ### 4. Your own PCK-Means (hard)
 
-Use the fine $w = 2$. Start with the first `k` points as centres, and give every point its nearest. Then repeat, until a
+Use the fine $w = 2$. Start with `X[:k].copy()` as centres, and give every point its nearest. Then repeat, until a
 whole pass changes no label:
 
 1. Move each centre to the mean of its points. The centre of an empty cluster stays where it is.
-2. In row order, give each point the cluster with the least ½ · squared distance + $w$ · its broken pairs. Change its
+2. In row order, give each point the cluster with the least cost: half its squared distance to the centre, plus $w$ for each of its
+   pairs that would be broken. Change its
    label at once, so that later points see it.
 
 Return the labels. It is quicker if you list each point's partners once, before the loop.
@@ -444,8 +477,8 @@ cl.check("09.pck_means", pck_means)
 
 # %% [markdown]
 r"""
-Now your function can drive the lab. Tick **race** to run it against the library. Then try other fines: which is
-best with no wrong answers, and which with many?
+Now your function can drive the lab. Tick **race** to run it against the library. Then try other fines: 0.5
+and 10, say. Which is best with no wrong answers, and which with many?
 """
 
 # %%
@@ -453,9 +486,11 @@ cl.labs.constraints("iris", method=pck_means)
 
 # %% [markdown]
 r"""
+<details><summary>Answer</summary>About 0.5 in both cases. With many wrong answers, a fine of 10 is far worse than no pairs at all. It does not win even with none, since a point that is tied to a misplaced partner can no longer leave on its own.</details>
+
 ### 5. Trading places (hard)
 
-`labels` keeps every cannot-link. Move `point` to the cluster `target`, and keep them all still: its partners in
+`labels` breaks no cannot-link. Move `point` to the cluster `target` without breaking one: its partners in
 `target` must cross to the cluster that it left, then their partners there must cross too, and so on. Nobody else
 moves. Return the new labels. This is a **Kempe chain**, the move with which the search gets round a partner.
 """
@@ -490,7 +525,8 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 10 gives a few points their class outright. The core track goes on at chapter 12.
+Next, [chapter 10](10_seeds.ipynb) gives a few points their class outright. The core track goes on at
+[chapter 12](12_perceptrons.ipynb).
 
 ## References
 

@@ -11,16 +11,18 @@ A point whose class you know is a **seed**. You could give each digit the name o
 few for that to work well. The other points can help: they show where the crowds lie, and a label can travel through a
 crowd. This chapter has three ways for it to travel. We return to the digits when you have seen them all.
 Methods that are told a part of the answer are called **semi-supervised**, which is the SS in two of the names.
+These seeds have nothing to do with the *random* seed in the box of each lab.
 
 | | |
 |---|---|
 | **You will learn to** | say what a seed tells you that a pair does not; run seeded k-means and SSDBSCAN by hand; explain how SSGC cuts its graph; foresee what a missing class or a wrong seed does to each |
-| **You need** | chapter 2 (k-means), chapter 4 (core distances and ε), chapter 6 (neighbour graphs) and chapter 9 (must-links and cannot-links) |
+| **You need** | chapter 2: k-means; chapter 4: core distances and ε; chapter 6: neighbour graphs; chapter 9: must-links and cannot-links |
 | **Time** | 50 minutes, and 40 for the exercises |
 """
 
 # %%
 import numpy as np
+import pandas as pd
 
 import clusterlab as cl
 from clusterlab.experiments import sample_seeds
@@ -35,16 +37,17 @@ Each method starts from the same twelve seeds, and has its own notion of which p
 # %% tags=["more"]
 smiley = cl.datasets.load("smiley", n_samples=300)
 seeds = sample_seeds(smiley.y, 12, balanced=True, random_state=0)
-pictures = {"the seeds": (smiley.X, seeds)}
-for title, model in {"nearest centre": cl.SeededKMeans(4), "through dense regions": cl.SSDBSCAN()}.items():
-    pictures[title] = smiley.X, model.fit_predict(smiley.X, seeds=seeds)
-figure = cl.plots.panels(pictures).update_traces(marker_size=14, col=1)
-figure.update_traces(marker_size=4, selector={"name": "noise"})
+results = {
+    "the seeds": (smiley.X, seeds),
+    "seeded k-means": (smiley.X, cl.SeededKMeans(4).fit_predict(smiley.X, seeds=seeds)),
+    "SSDBSCAN": (smiley.X, cl.SSDBSCAN().fit_predict(smiley.X, seeds=seeds)),
+}
+cl.plots.panels(results, seeds=seeds)
 
 # %% [markdown]
 r"""
-On the left, the grey crosses are the points of unknown class. In the middle, k-means starts from the seeds, and then
-draws its usual straight borders. On the right, each label flows along its own curve and stops at the gaps.
+The large markers are the seeds. On the left, the grey crosses are the points of unknown class. In the middle, k-means starts from the seeds, and then
+draws its usual straight borders, even against its own seeds. On the right, each label flows along its own curve and stops at the gaps.
 
 `seeds` has one entry for each point: its class, counted from 0, or −1 where that is unknown. `sample_seeds` reveals
 some true classes at random, and `balanced=True` takes equally many from each.
@@ -75,17 +78,17 @@ can be harder to get. Anyone can say whether two photographs show the same face;
 r"""
 ## Seeded k-means
 
-Start centre $\mu_c$ at the mean of $S_c$, the seeds of class $c$, and run k-means.
+Let $S_c$ be the seeds of class $c$, and $|S_c|$ their number. Start the centre $\mu_c$ at their mean, and run k-means.
 
 $$\mu_c = \frac{1}{|S_c|} \sum_{x \in S_c} x$$
 
 - **Seeded:** that is all. From then on a seed is a point like any other.
-- **Pinned:** in every assignment, a seed stays in the cluster of its class.
+- **Pinned:** with `pinned=True`, in every assignment, a seed stays in the cluster of its class.
 """
 
 # %% [markdown]
 r"""
-$|S_c|$ is the number of those seeds. Seeding cures the bad starts of chapter 2, and gives each cluster its name. It
+Seeding cures the bad starts of chapter 2, and gives each cluster its name. It
 does not change what k-means is looking for, which is still a low SSE. A class with no seed has no mean, so its
 centre is drawn by k-means++, far from the others.
 """
@@ -97,17 +100,20 @@ r"""
 Stand on a seed and let ε grow from zero. Its DBSCAN cluster swells. **Stop just before it swallows a seed of another
 class.**
 
-$$r(p, q) = \max\bigl(\mathrm{core}(p),\ \mathrm{core}(q),\ \lVert p - q \rVert\bigr) \qquad
-b(p, q) = \min_{\text{paths from } p \text{ to } q}\ \max_{\text{steps}}\ r$$
+DBSCAN can step from $x$ to $y$ once ε reaches $r$, and get there by some chain of steps once it reaches the **bottleneck** $b$:
 
-A seed $p$ claims every point $x$ with $b(p, x) < b(p, q)$ for all seeds $q$ of other classes.
+$$r(x, y) = \max\bigl(\mathrm{core}(x),\ \mathrm{core}(y),\ \lVert x - y \rVert\bigr)$$
+
+$$b(x, y) = \text{the largest } r \text{ along the easiest path from } x \text{ to } y$$
+
+A seed **claims** every point to which its bottleneck is smaller than to any seed of another class.
 """
 
 # %% [markdown]
 r"""
-Here $\mathrm{core}(p)$ is chapter 4's core distance, the least ε at which $p$ is a core point. So $r(p, q)$ is the least ε
-at which DBSCAN can step from $p$ straight to $q$. A path is as hard as its longest step, and the **bottleneck** $b(p, q)$
-belongs to the easiest path. Think of crossing a river on stones: what matters is the widest jump, not the length of the way.
+Here $\mathrm{core}(x)$ is chapter 4's core distance, the least ε at which $x$ is a core point. A step needs both its ends
+to be core, and within ε of each other. A path is as hard as its longest step, and the easiest path is the least hard.
+Think of crossing a river on stones: what matters is the widest jump, not the length of the way.
 
 There is no need to try every path. Go through the steps from the smallest $r$ up, and keep each one that joins two
 pieces that are not yet connected, just as single linkage does. The $n - 1$ steps that you keep form the **minimum
@@ -147,34 +153,64 @@ way to B needs a step of 4.
 
 ### Why an ε for each seed?
 
-One wide cluster beside two tight ones defeats DBSCAN, since no single ε suits both. Three seeds are enough:
+One wide cluster beside two tight ones defeated DBSCAN in chapter 4, since no single ε suits both. Three seeds are enough.
+`eps_` holds the ε at which each of them stopped.
 """
 
-# %%
+# %% tags=["slide"]
 mixed = cl.datasets.load("densities", n_samples=300)
-seeds = sample_seeds(mixed.y, 3, random_state=0)
+seeds = sample_seeds(mixed.y, 3, balanced=True, random_state=0)
 model = cl.SSDBSCAN().fit(mixed.X, seeds=seeds)
 print("ε of each class:", [round(model.eps_[seeds == c].item(), 2) for c in range(3)])
-cl.plots.scatter(mixed.X, model.labels_)
+cl.plots.scatter(mixed.X, model.labels_, seeds=seeds)
 
 # %% [markdown] tags=["slide"]
 r"""
 ## SSGC: cut the weak edges of a graph
 
 1. **Join** $x_i$ and $x_j$ if each is among the other's $m$ nearest neighbours.
-2. **Weigh** the edge by the neighbours that they share: $w_{ij} = |N_i \cap N_j|$.
+2. **Weigh** the edge: $w_{ij}$ is the number of those neighbours that the two have in common.
 3. **Cut** the edges with $w_{ij} < \theta$. Raise θ from 0 until no piece holds seeds of two classes.
 4. **Spread** the seeds' labels through their pieces, then along the cut edges, heaviest first.
 """
 
 # %% [markdown]
 r"""
-$N_i$ is the set of the $m$ nearest neighbours of $x_i$; $m$ is 15 by default. Two points deep inside one cluster have
+GC stands for graph-based clustering, and $m$ is 15 by default. Chameleon's graph was more generous: there it was enough
+that one point listed the other. Two points deep inside one cluster have
 nearly the same neighbours. Two that face each other across a thin bridge do not, so bridges are cut first. The
 weight is a count, not a distance, and so means the same in a dense cluster as in a sparse one. A point that no edge
 leads to is noise.
 
-**MCSSGC** takes pairs as well as seeds. A must-link is an edge that is never cut, θ goes on rising until every
+**By hand.** Take the points 0, 1, 3, 7 and 8, with $m = 2$. The first three all list each other, and each two of them share
+the third: three edges of weight 1. The 7 and the 8 list each other and the 3. Is there an edge between the 3 and the 7?
+
+<details><summary>Answer</summary>No. The 7 lists the 3, but the 3 lists only the 1 and the 0. So the graph is in two pieces before any edge is cut.</details>
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Watch the labels travel
+
+Grey lines are SSGC's edges, and grey points have no label yet.
+"""
+
+# %% tags=["more"]
+cl.labs.seed_steps(method="SSGC")
+
+# %% [markdown]
+r"""
+**Predict, then drag.**
+
+1. Step forward to raise θ. Which edges go first? Will the stripes come apart in one piece each?
+   <details><summary>Answer</summary>The bridges between the stripes tend to go first. But by the time the last is cut, the stripes have fallen to pieces too, and about half the points are in a piece with no seed. That is why the labels must then spread.</details>
+2. Choose SSDBSCAN and go to step 0, where the lines are the spanning tree. Does a seed claim its points one by one?
+   <details><summary>Answer</summary>No, all at once: everything that it can reach along the tree without a step as long as its ε. Only the few that nobody claims are left for the spreading.</details>
+"""
+
+# %% [markdown]
+r"""
+The menu has one more method. **MCSSGC** takes pairs as well as seeds. A must-link is an edge that is never cut, θ goes on rising until every
 cannot-link is parted, and a label never spreads to a point whose cannot-link partner has it.
 """
 
@@ -190,8 +226,7 @@ cl.labs.seeds()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab. The box named "seed" is the random seed,
-which chooses the sample.
+**Predict, then drag.**
 
 1. Drag the slider to 30 seeds. Which method gains more from them, SSDBSCAN or seeded k-means?
    <details><summary>Answer</summary>SSDBSCAN, which comes close to the true stripes. Seeded k-means uses the seeds only to start, and then drifts off to borders that cut across the stripes, where the SSE is lower.</details>
@@ -201,13 +236,7 @@ which chooses the sample.
    <details><summary>Answer</summary>SSDBSCAN hands it to a neighbour. Plant a seed in it and it appears.</details>
 4. Choose `blobs`, SSGC and 12 seeds, and note θ under the picture. Plant a seed in the heart of a blob and click it again, to make it wrong. What happens to θ?
    <details><summary>Answer</summary>It leaps. The wrong seed is tied to its neighbours by heavy edges, and θ must rise until those are cut. That cuts almost every other edge too, in all four blobs.</details>
-
-The next lab shows how each result comes about. Press Play to see SSGC raise θ until the seeds part, and the labels
-spread. Then try SSDBSCAN, whose grey lines are the spanning tree.
 """
-
-# %% tags=["slide"]
-cl.labs.seed_steps(method="SSGC")
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -221,9 +250,8 @@ blobs = cl.datasets.load("blobs", n_samples=300)
 good = sample_seeds(blobs.y, 12, balanced=True, random_state=0)
 missing = np.where(good == 3, -1, good)
 models = {"seeded k-means": cl.SeededKMeans(4, random_state=0), "SSDBSCAN": cl.SSDBSCAN(), "SSGC": cl.SSGC()}
-cl.plots.panels(
-    {name: (blobs.X, model.fit_predict(blobs.X, seeds=missing)) for name, model in models.items()}
-)
+results = {name: (blobs.X, model.fit_predict(blobs.X, seeds=missing)) for name, model in models.items()}
+cl.plots.panels(results, seeds=missing)
 
 # %% [markdown]
 r"""
@@ -236,14 +264,13 @@ edge leads to it. **A large patch of noise is a hint that a class has no seed.**
 r"""
 ## Where it fails: a wrong seed
 
-The same blobs with twelve seeds, one of which names the wrong class.
+The same blobs with twelve seeds, one of which names the wrong class: the square among the triangles.
 """
 
 # %% tags=["more"]
 one_wrong = sample_seeds(blobs.y, 12, balanced=True, wrong=1 / 12, random_state=0)
-cl.plots.panels(
-    {name: (blobs.X, model.fit_predict(blobs.X, seeds=one_wrong)) for name, model in models.items()}
-)
+results = {name: (blobs.X, model.fit_predict(blobs.X, seeds=one_wrong)) for name, model in models.items()}
+cl.plots.panels(results, seeds=one_wrong)
 
 # %% [markdown]
 r"""
@@ -267,22 +294,22 @@ distances, so scale the features first if their units differ.
 r"""
 ## Real data: thirty digits
 
-Three seeds for each digit, drawn five times. What share of the **other** 1,767 get the right name?
+Each digit is a picture of 8 by 8 pixels, so a point with 64 features. We take three seeds for each, in five
+draws. What share of the **other** 1,767 get the right name?
 """
 
 # %% tags=["more"]
-import pandas as pd
-from sklearn.neighbors import KNeighborsClassifier
-
-digits, shares = cl.datasets.load("digits"), {}
+digits = cl.datasets.load("digits")
+distances = cl.distances.pairwise(digits.X)
+models = {"seeded k-means": cl.SeededKMeans(10), "SSDBSCAN": cl.SSDBSCAN(), "SSGC": cl.SSGC()}
+table = pd.DataFrame()
 for draw in range(5):
     seeds = sample_seeds(digits.y, 30, balanced=True, random_state=draw)
     known = seeds >= 0
-    named = {"nearest seed": KNeighborsClassifier(1).fit(digits.X[known], seeds[known]).predict(digits.X)}
-    for model in [cl.SeededKMeans(10), cl.SSDBSCAN(), cl.SSGC()]:
-        named[type(model).__name__] = model.fit_predict(digits.X, seeds=seeds)
-    shares[f"draw {draw}"] = {name: np.mean((labels == digits.y)[~known]) for name, labels in named.items()}
-table = pd.DataFrame(shares)
+    guesses = {"nearest seed": seeds[known][distances[:, known].argmin(axis=1)]}
+    guesses |= {name: model.fit_predict(digits.X, seeds=seeds) for name, model in models.items()}
+    for name, labels in guesses.items():
+        table.loc[name, f"draw {draw}"] = np.mean(labels[~known] == digits.y[~known])
 table.assign(mean=table.mean(axis=1)).round(2)
 
 # %% [markdown]
@@ -362,16 +389,16 @@ cl.check("10.pinned_kmeans", pinned_kmeans)
 r"""
 ### 4. Shared neighbours (medium)
 
-Return SSGC's weight $w_{ij}$: how many points are among the `count` nearest neighbours of both row `i` and
+Return SSGC's weight $w_{ij}$: how many points are among the `m` nearest neighbours of both row `i` and
 row `j`. A point is not its own neighbour. `np.argsort` gives the positions that would sort an array.
 """
 
 
 # %%
-def shared_neighbors(X, i, j, count):
+def shared_neighbors(X, i, j, m):
     ### BEGIN SOLUTION
     def neighbors(row):
-        return set(np.argsort(np.linalg.norm(X - X[row], axis=1))[1 : count + 1])
+        return set(np.argsort(np.linalg.norm(X - X[row], axis=1))[1 : m + 1])
 
     return len(neighbors(i) & neighbors(j))
     ### END SOLUTION
@@ -385,8 +412,8 @@ r"""
 ### 5. Bottlenecks (hard)
 
 Return the bottleneck $b$ from row `start` to every row, with plain distance as $r$. It is 0 for `start` itself.
-One way is to begin with the direct distances and keep improving them: going by way of a point $p$ costs the larger of
-$b(\text{start}, p)$ and the step from $p$.
+One way is to begin with the direct distances and keep improving them: going by way of a point $y$ costs the larger of
+$b(\text{start}, y)$ and the step from $y$.
 """
 
 
@@ -416,7 +443,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 11 returns to pairs, and uses them to learn a new description of each point.
+Next, [chapter 11](11_factorisation.ipynb) returns to pairs, and uses them to learn a new description of each point.
 
 ## References
 

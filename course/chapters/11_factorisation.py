@@ -15,7 +15,7 @@ then check a published claim about the result.
 | | |
 |---|---|
 | **You will learn to** | read X ≈ HWᵀ as parts and codes; do a multiplicative update by hand; add fuzzy clusters and pairs to the objective; compare methods over repeated draws, and see through a flattering score |
-| **You need** | the product of two matrices; chapter 8 (fuzzy c-means) and chapter 9 (pairs). Chapter 7 (spectral clustering) helps for one rival method |
+| **You need** | the product of two matrices; chapter 8: fuzzy c-means and the dot product; chapter 9: pairs and untouched points. Chapter 7 helps for one rival method |
 | **Time** | 60 minutes, and 45 for the exercises |
 """
 
@@ -35,10 +35,13 @@ Every picture is a sum of a few **parts**. The amounts that it uses are its **co
 # %% tags=["more"]
 digits = cl.datasets.load("digits")
 nmf = cl.ConstrainedNMF(16, complement=False, init="random", random_state=0).fit(digits.X)
-cl.plots.images(nmf.components_.reshape(-1, 8, 8), columns=8)
+pictures = np.vstack([digits.X[:8], nmf.components_]).reshape(-1, 8, 8)
+titles = [f"a {digit}" for digit in digits.y[:8]] + [f"part {part}" for part in range(16)]
+cl.plots.images(pictures, titles, columns=8)
 
 # %% [markdown]
 r"""
+The top row shows eight of chapter 10's 1,797 digits. Below are the sixteen parts that were found in all of them.
 Nobody told the method about pen strokes. Since parts can only be added, a part that held a whole 8 would be of no
 use for a 3: the spare ink could not be removed. So each part shrinks to a stroke that many digits share, and most of
 it is blank. The principal components of chapter 1 may be subtracted as well as added, and each of them covers the whole picture.
@@ -49,7 +52,9 @@ cl.labs.parts()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Click any point to see its picture rebuilt from the parts.
+Each point on the left is a digit. Click one to see it rebuilt from the parts.
+
+**Predict, then drag.**
 
 1. What will the part look like if there is only one?
    <details><summary>Answer</summary>A blur of all the digits, close to their mean. Every picture is rebuilt as a lighter or darker copy of it.</details>
@@ -61,24 +66,27 @@ r"""
 r"""
 ## The mathematics
 
-$X$ has a row for each of $n$ points and a column for each of $d$ features. Find $W$ ($d \times k$), whose columns are
-the $k$ parts, and $H$ ($n \times k$), whose row $h_i$ is the code of point $i$, with no negative entry, to lower
+Write the point $x_i$ as a sum of $k$ parts $w_c$, in the amounts $h_{ic}$ that make its code $h_i$. No entry may be negative.
 
-$$\lVert X - HW^\top \rVert^2$$
+$$x_i \approx h_{i1}\, w_1 + \dots + h_{ik}\, w_k \qquad\text{or, for all points at once,}\qquad X \approx H W^\top$$
 
-Take turns, as k-means does:
+$X$ ($n \times d$) has the points as rows, $H$ ($n \times k$) the codes as rows, and $W$ ($d \times k$) the parts as columns.
+To lower the error $\lVert X - HW^\top \rVert^2$, take turns, as k-means does:
 
 $$W \leftarrow W \odot \frac{X^\top H}{W H^\top H} \qquad\qquad H \leftarrow H \odot \frac{X W}{H W^\top W}$$
 """
 
 # %% [markdown]
 r"""
-$\lVert \cdot \rVert^2$ is the sum of the squares of all entries, and $^\top$ swaps rows with columns. The sign
-$\odot$ and the fraction bar work entry by entry.
+The **transpose** $W^\top$ is $W$ with its rows and columns swapped, and $\lVert \cdot \rVert^2$ is the sum of the squares
+of all entries. The sign $\odot$ multiplies entry by entry, and the fraction bar divides in the same way.
 
-Where do the updates come from? The error has a slope with respect to each entry of $H$, and the table of those slopes
-is $2\,(HW^\top W - XW)$. So $XW$ pushes an entry up, and $HW^\top W$ pushes it down. Multiply the entry by *up over
-down*, and it moves the right way, stays put when the two balance, and can never turn negative. There is no step size to
+Where do the updates come from? The error has a slope with respect to each entry of $H$, and the table of those slopes is
+
+$$2\,\bigl(\underbrace{HW^\top W}_{\text{down}} - \underbrace{XW}_{\text{up}}\bigr)$$
+
+An entry should shrink if its slope is positive, which is when *down* is the larger. So multiply it by *up over
+down*. It moves the right way, stays put when the two balance, and can never turn negative. There is no step size to
 choose. Lee and Seung proved that neither update can raise the error. As with k-means, the end depends on the start.
 
 In fact k-means is a factorisation too. Allow each code only a single 1 among zeros: then the parts are the centres,
@@ -89,7 +97,7 @@ and the error is the SSE.
 r"""
 ## By hand
 
-Two points, (1, 2) and (2, 4), and one part. Start with $W = (1, 1)$ and $H = (1, 1)$.
+Two points, (1, 2) and (2, 4), and one part, so that $W$ and $H$ are each one column. Start with both at (1, 1).
 
 | | Up | Down | Result | Error |
 |---|---|---|---|---|
@@ -127,26 +135,27 @@ $$J = \underbrace{\sum_{i,c} u_{ic}^{\,f}\, \lVert h_i - \mu_c \rVert^2}_{\text{
 
 # %% [markdown]
 r"""
-- **The first term** is fuzzy c-means, run on the codes. $\mu_c$ is the centre of cluster $c$, $u_{ic}$ the membership of
+- **The first term** is fuzzy c-means, the FCM of the name, run on the codes. $\mu_c$ is the centre of cluster $c$, $u_{ic}$ the membership of
   point $i$ in it, and $f$ the fuzzifier. We could factorise first and cluster afterwards, but by then the
-  factorisation may have thrown away what told the clusters apart. The weight $\lambda$ sets the balance.
+  factorisation may have thrown away what told the clusters apart. The weight $\lambda$, called `balance`, is 1 by default.
 - **The last term** sums over the pairs $(i, j)$. The dot product $h_i \cdot h_j$ measures how far two codes use the same
   parts. A must-link draws it to 1, with weight $\alpha$. A cannot-link draws it to 0, with weight $\beta$, and since no
   entry is negative, that means *no part in common*. The 2 is there because $(i, j)$ and $(j, i)$ both count.
 
 Each round updates $\mu$ and $u$ as in chapter 8, $W$ as above, and $H$ by up over down, with the new forces added. A point
 joins the cluster of its largest membership. This is `cl.FCMNMF`. Without the first term it is `cl.ConstrainedNMF`, in
-which a point joins its largest part. The lab calls that one NMF, and with no pairs it is the plain NMF that found our stamps.
+which a point joins its largest part. The lab calls that one NMF. With no pairs it is the plain NMF that found our stamps.
 
 Both accept any table. They scale each column to run from 0 to 1, and add its mirror image $1 - x$ as a further column.
-Otherwise a cluster known by its *low* values would have nothing to be built from.
+Otherwise a cluster known by its *low* values would have nothing to be built from. For the stamps we turned that off
+with `complement=False`, since we wanted ink alone.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The lab
 
-On the left, 178 wines. In the middle their codes: each part pulls a wine along its own spoke.
+On the left, chapter 9's 178 wines. In the middle their codes: each part pulls a wine along its own spoke.
 """
 
 # %% tags=["more"]
@@ -156,21 +165,22 @@ cl.labs.factorisation()
 r"""
 **Predict, then drag.**
 
-1. The run starts from k-means, which has not seen the pairs. Press Play. What happens to the red, broken pairs?
-   <details><summary>Answer</summary>All or nearly all are mended in the first few dozen rounds. Watch the middle panel: a wine with a broken pair leaves its crowd and crosses to another spoke.</details>
-2. Go to the last round and switch the method to NMF. How will the codes change?
+1. The codes start at random, in one heap. Press Play. Where will they end, and what of the red, broken pairs?
+   <details><summary>Answer</summary>In three crowds, one on each spoke: each wine is built mostly from one part. The pairs are mended on the way. J falls in every round, but the NMI starts to climb only when the parts have begun to differ.</details>
+2. Stay on the last round, choose 200 pairs and try several seeds. Are pairs a cure for bad starts?
+   <details><summary>Answer</summary>No. Some seeds end far lower than others. A chain of must-links can settle on the wrong spoke, and then each of its points holds the others there. That is why, outside the lab, the default is to start from k-means.</details>
+3. Choose the start `k-means`. Then switch the method to NMF. How will the codes change?
    <details><summary>Answer</summary>They spread out between the spokes. Without the fuzzy term, nothing rewards a code for lying near the others of its cluster.</details>
-3. Back with FCM-NMF, choose 200 pairs, and lower alpha and beta to 0.1. Do the pairs keep an eighth of their pull?
+4. Back with FCM-NMF, lower alpha and beta to 0.1. Do the pairs keep an eighth of their pull?
    <details><summary>Answer</summary>Far less. The weights are squared, so about a seventieth is left, and about as many pairs stay broken as if there were no pull at all.</details>
-4. Press Reset, go to the last round and choose 200 pairs and a random start. Try several seeds. Are pairs a cure for bad starts?
-   <details><summary>Answer</summary>No. Some seeds end well below the k-means start. A chain of must-links can settle on the wrong spoke, and then each of its points holds the others there.</details>
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Where it fails
 
-Two moons and 200 pairs. The score on all points says that FCM-NMF has nearly understood them.
+Two moons and 200 pairs. Its accuracy on all points says that FCM-NMF has nearly understood them. Beside it is a
+rival, CCSR, which works on a graph of neighbours.
 """
 
 # %% tags=["more"]
@@ -179,7 +189,7 @@ pairs = cl.Constraints.sample(moons.y, 200, random_state=0)
 untouched, pictures = ~pairs.touched(300), {}
 for title, method in {"FCM-NMF": cl.FCMNMF, "CCSR": cl.CCSR}.items():
     labels = method(2, random_state=0).fit_predict(moons.X, constraints=pairs)
-    for scope, rows in {"all": slice(None), "untouched": untouched}.items():
+    for scope, rows in {"all": np.arange(300), "untouched": untouched}.items():
         accuracy = cl.metrics.accuracy(moons.y[rows], labels[rows])
         pictures[f"{title}, {scope}: {accuracy:.0%}"] = moons.X[rows], labels[rows]
 cl.plots.panels(pictures, columns=4)
@@ -188,20 +198,20 @@ cl.plots.panels(pictures, columns=4)
 r"""
 The second panel shows only the points that no pair touches, and there the border is as straight as ever. Each point has
 a code of its own, so a pair can move its two ends and leave their neighbours behind. All that reaches the others is a
-small change in $W$. CCSR works on a graph of neighbours, and follows the moons.
+small change in $W$. In CCSR's graph a pair reaches the neighbours too, so it follows the moons.
 
 CCSR is one of three older methods against which FCM-NMF was first measured:
 
 | Method | Works on | What a pair does |
 |---|---|---|
-| `PMF` | $X$, with parts of any sign | a must-link earns a reward for overlapping codes, and a cannot-link pays a fine |
-| `SSNMF` | the $n \times n$ table of similarities | it raises or lowers one entry, before the table is factorised |
-| `CCSR` | eigenvectors of the neighbour graph | it helps to choose one linear map for all points, after which k-means runs |
+| `PMF`, penalised matrix factorisation | $X$, with parts of any sign | a must-link earns a reward for overlapping codes, and a cannot-link pays a fine |
+| `SSNMF`, semi-supervised NMF | the $n \times n$ table of similarities | it raises or lowers one entry, before the table is factorised |
+| `CCSR`, constrained clustering by spectral regularisation | the embedding of chapter 7 | it helps to choose how to stretch the whole embedding, before k-means runs on it |
 
 ## What it costs
 
 With $m$ pairs, a round of FCM-NMF, constrained NMF or PMF takes time $(n \cdot d + m) \cdot k$, much like a round of
-k-means. But multiplicative steps are short, so hundreds of rounds are usual. SS-NMF stores $n^2$ similarities, which
+k-means. But multiplicative steps are short, so hundreds of rounds are usual. SSNMF stores $n^2$ similarities, which
 limits it to some thousands of points. CCSR pays mostly for its eigenvectors.
 """
 
@@ -217,26 +227,29 @@ One draw of pairs proves little. `cl.experiments.run` repeats every method on ev
 
 # %% tags=["more"]
 methods = [cl.FCMNMF, cl.ConstrainedNMF, cl.PMF, cl.SSNMF, cl.CCSR]
-results = cl.experiments.run(
-    methods, ["wine", "wdbc"], counts=[0, 200, 500], repeats=3, progress=False, store=False
-)
-results[["method", "dataset", "count", "repeat", "scope", "points", "accuracy"]].tail(4)
+quietly = {"progress": False, "store": False}
+results = cl.experiments.run(methods, ["wine", "wdbc"], counts=[0, 200, 500], repeats=3, **quietly)
+results[["method", "dataset", "count", "repeat", "scope", "points", "accuracy"]].tail(4).round(3)
 
 # %% tags=["slide"]
-cl.plots.mean_curves(results, ["accuracy", "nmi", "pair_f1"])
+curves = cl.plots.mean_curves(results, ["accuracy", "nmi", "pair_f1"])
+for row, published in [(1, 0.931), (2, 0.9586)]:
+    curves.add_hline(published, row=row, col=1, line={"dash": "dot", "width": 1.5})
+curves
 
 # %% [markdown]
 r"""
-Each line is a mean, and its band the range in which the mean of many more draws probably lies. Three draws make wide
-bands; the authors used twenty. The F-measure, on the right, is the pair F1 of chapter 1.
+The table has a row for each run, and the curves are its means. The dotted lines mark the published figures. Three draws
+make wide bands; the authors used twenty. Pair F1, on the right, is what they call the F-measure.
 
-With 500 pairs FCM-NMF passes both published figures, and every method does better than with none. But where two bands
-overlap, this experiment gives no firm ranking. Before celebrating, ask what those pairs gave away.
+With 500 pairs FCM-NMF passes both figures, and every method does better than with none. But where two bands overlap,
+this experiment gives no firm ranking. And on the wines it passes with no pairs at all, so that figure says little about
+pairs. Before celebrating the other, ask what its pairs gave away.
 """
 
 # %% tags=["slide"]
 ours = results[(results.method == "FCMNMF") & (results.dataset == "wdbc")]
-ours.groupby(["scope", "count"])[["points", "accuracy"]].mean().round({"points": 0, "accuracy": 3})
+cl.plots.mean_curves(ours, "accuracy", ["all", "untouched"])
 
 # %% [markdown]
 r"""
@@ -253,13 +266,13 @@ surface = []
 for alpha in [0.1, 0.5, 0.9]:
     for beta in [0.1, 0.5, 0.9]:
         model = cl.FCMNMF(None, alpha=alpha, beta=beta)  # None: as many clusters as there are classes.
-        runs = cl.experiments.run(model, ["wine", "wdbc"], counts=200, repeats=2, progress=False, store=False)
+        runs = cl.experiments.run(model, ["wine", "wdbc"], counts=200, repeats=2, **quietly)
         surface.append(runs.assign(alpha=alpha, beta=beta))
 cl.plots.mean_map(pd.concat(surface), "alpha", "beta", "accuracy")
 
 # %% [markdown]
 r"""
-The corner where both are small is the method without pairs. Larger weights mend more pairs: on wine the
+The corner where both are small scores like the method without pairs. Larger weights mend more pairs: on wine the
 surface soon levels off, while on wdbc it is still climbing at 0.9. Do not pick the brightest cell and report its score:
 you would be using the true labels to choose, and some of its lead is luck.
 
@@ -353,6 +366,8 @@ r"""
 Work out the slope of `pair_penalty` with respect to every entry of $H$, and return it as an array of the same shape.
 Start with one must-link: what is the slope of $(h_i \cdot h_j - 1)^2$ with respect to $h_i$? When it passes, find the
 term with a minus sign. That one joins *up* in the update of $H$, and the others join *down*.
+
+<details><summary>Answer</summary>By the chain rule, the slope is 2 (hᵢ · hⱼ − 1) hⱼ. So a must-link pushes a code up in the parts that its partner uses.</details>
 """
 
 
@@ -385,7 +400,7 @@ r"""
 # %% [markdown]
 r"""
 For a pair to teach us about other points, the code must be a *function* of the point, one flexible enough to bend.
-Chapters 12 to 14 build such a function.
+Chapters [12](12_perceptrons.ipynb) to 14 build such a function.
 
 ## References
 
@@ -394,7 +409,7 @@ Chapters 12 to 14 build such a function.
   pairs. The objective, scaling and start used here are a reconstruction.
 - Zhang, Zong, Liu and Luo, "Constrained clustering with nonnegative matrix factorization", *IEEE TNNLS*, 2016.
 - Wang, Li and Zhang, *SDM*, 2008, for PMF; Chen, Rege, Dong and Hua, *Knowledge and Information Systems*, 2008, for
-  SS-NMF; Li, Liu and Tang, *CVPR*, 2009, for CCSR.
+  SSNMF; Li, Liu and Tang, *CVPR*, 2009, for CCSR.
 - Wine (Forina et al.), wdbc (Wolberg, Street and Mangasarian) and the digits (Alpaydin and Kaynak) are from the UCI
   Machine Learning Repository.
 """

@@ -15,12 +15,13 @@ person can look at two birds and say whether they belong together, and a few doz
 | | |
 |---|---|
 | **You will learn to** | turn a table into points; steer a clustering by answering questions; weigh an answer that may be wrong; check a result without labels; hand it on so that others can repeat it |
-| **You need** | chapter 1: scaling; chapter 9: must-link and cannot-link; it helps to know chapter 8's mixtures |
+| **You need** | chapter 1: scaling; chapter 9: must-links, cannot-links and what they imply |
 | **Time** | 50 minutes, 40 for the exercises, and an afternoon for the project |
 """
 
 # %%
 import numpy as np
+import pandas as pd
 
 import clusterlab as cl
 
@@ -28,7 +29,15 @@ import clusterlab as cl
 r"""
 ## From a table to points
 
-`from_table` reads a CSV or Excel file, and tells you what it did to each column. **Always read this report.**
+Here is the top of the penguins' file. It has words, numbers in different units, and gaps, shown as NaN.
+"""
+
+# %% tags=["more"]
+pd.read_csv(cl.datasets.PENGUINS_CSV).head()
+
+# %% [markdown] tags=["slide"]
+r"""
+`from_table` turns a CSV or Excel file into points, and tells you what it did to each column. **Always read this report.**
 """
 
 # %% tags=["more"]
@@ -39,10 +48,12 @@ everything
 r"""
 These penguins were measured on three islands near Palmer Station, Antarctica. Each line of the report is a decision:
 
-- **The label** is kept aside as `y`. It scores a result and never guides one. Your own file need not have one.
+- **The label** is the column of true classes. It is kept aside as `y`, to score a result and never to guide one. Your own
+  file need not have one.
 - **A category** becomes one feature for each value, 1 where it applies and 0 elsewhere. This is **one-hot encoding**.
   Numbering the islands 1, 2, 3 would claim that the second lies between the others.
-- **A gap** gets the column's median, which one wild value cannot drag away. The row stays, so row 17 is still row 17.
+- **A gap** among numbers gets the column's median, which one wild value cannot drag away. A missing category gets a share
+  of each. The row stays, so row 17 is still row 17.
 - **An id** would be left out. Birds 17 and 18 are no more alike than birds 17 and 300.
 
 Two decisions remain yours. The first is **scale**. A body mass varies by hundreds of grams and a bill by a few
@@ -68,91 +79,109 @@ The method was the same all three times. Only the preparation changed, and more 
 r"""
 ## The idea
 
-Ask for two clusters. Then give pairs that were answered by sex: the same points fall into other groups.
+Ask **`GuidedClustering`** for two clusters. Then give it pairs that were answered by sex: the same points fall into other groups.
 """
 
 # %% tags=["more"]
 sex = cl.datasets.from_table(cl.datasets.PENGUINS_CSV, label="sex").y
 by_sex = cl.Constraints.sample(sex, 100, random_state=0)
 model = cl.GuidedClustering(2, random_state=0).fit(birds.X)
-results = {"no answers": (birds.X, model.labels_)}
-results["100 answers by sex"] = birds.X, model.refit(by_sex).labels_
-cl.plots.panels(results, columns=2)
+alone, guided = model.labels_, model.refit(by_sex).labels_  # `refit` keeps the points, and takes new pairs.
+shown = birds.X[:, [3, 1]]
+cl.plots.panels(
+    {"no answers": (shown, alone), "100 answers": (shown, guided), "the true sexes": (shown, sex)}
+)
 
 # %% [markdown]
 r"""
-Left alone, the method takes the widest gap, which sets the big Gentoo penguins apart. The answers turn the border
+Body mass runs across and bill depth up, and grey crosses are birds of unknown sex. Left alone, the method takes the widest
+gap, which sets the heavy Gentoo penguins apart. The answers turn the border
 so that it cuts *through* both crowds, as males are larger than females in every species. About nine birds in ten
 now have the right sex, though more than half of them were in no pair.
+"""
 
-Every method in this course has its own view of what a cluster is, and on new data you do not know which view is
-right. **`GuidedClustering`** holds a contest between four:
+# %% [markdown] tags=["slide"]
+r"""
+### A contest
+
+Every method has its own **view** of what a cluster is, and on new data you do not know which is right.
+`GuidedClustering` lets four compete:
 
 | View | A cluster is | Its relatives |
 |---|---|---|
-| shared shape | an ellipse, the same for all clusters | k-means with a learned distance (chapter 9) |
-| own shapes | an ellipse of its own | Gaussian mixtures (chapter 8) |
+| shared shape | an oval cloud, of one shape for all | k-means with a learnt distance (chapter 9) |
+| own shapes | an oval cloud of its own shape | Gaussian mixtures (chapter 8) |
 | graph | a chain of near neighbours | Chameleon and spectral clustering (chapters 6 and 7) |
 | kernel | one side of a smooth, curved border | the networks (chapters 12 to 14) |
+"""
 
-It hides a quarter of your answers, lets each view learn from the rest, and asks it to predict the hidden ones. It
-does so for each quarter in turn, which is called **cross-validation**. The better a view predicts, the more say it gets.
+# %% [markdown]
+r"""
+You need not know the relatives to follow the contest. It hides a quarter of your answers, lets each view learn from the
+rest, and asks it to predict the hidden ones. It does so for each quarter in turn, which is called **cross-validation**.
+The better a view predicts, the more say it gets, and one that is far behind gets none.
 """
 
 # %%
-print({view: round(say, 2) for view, say in model.view_weights_.items()})
-print(f"The leading view predicted {model.pair_accuracy_:.0%} of the hidden answers.")
+for view, say in model.view_weights_.items():
+    print(f"The {view} view has {say:.0%} of the say.")
+print(f"The winner predicted {model.pair_accuracy_:.0%} of the hidden answers.")
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The mathematics
 
-Let $p_{ic}$ be the probability that row $i$ is in cluster $c$, of $k$ clusters. Rows $i$ and $j$ are together with probability
+A view does not just name a cluster for row $i$. It gives each of the $k$ clusters a probability $p_{ic}$, and these add up
+to 1. Rows $i$ and $j$ are together if both are in the first cluster, or both in the second, and so on:
 
 $$s = \sum_{c=1}^{k} p_{ic}\, p_{jc}$$
 
-People slip. If a share $\varepsilon$ of all answers is wrong (this is not DBSCAN's radius), then
+People slip. If a share $e$ of all answers is wrong, then the probabilities of hearing yes and no are
 
-$$P(\text{yes}) = (1 - \varepsilon)\, s + \varepsilon\, (1 - s), \qquad P(\text{no}) = 1 - P(\text{yes})$$
+$$P(\text{yes}) = (1 - e)\, s + e\, (1 - s) \qquad\qquad P(\text{no}) = (1 - e)\, (1 - s) + e\, s$$
 """
 
 # %% [markdown]
 r"""
-A yes is either a right answer about rows that are together, or a wrong one about rows that are apart. This one
-formula does three jobs.
+A yes is either a right answer about rows that are together, or a wrong one about rows that are apart. The $s$ is the
+same as CluNet's in chapter 14. This one formula does three jobs.
 
-**It judges the views.** A view's score is the sum of $\log P(\text{the answer given})$ over the hidden answers. As $P$
-is never below $\varepsilon$, one slip cannot ruin a good view. The $\varepsilon$ that scores best is `error_rate_`.
+**It judges the views.** A view's score is the sum of $\ln P(\text{the answer given})$ over the hidden answers. It is near 0
+if the view expected them all, and far below if it was surprised. As $P$ is never below $e$, one slip cannot ruin a good
+view. The $e$ that scores best is `error_rate_`.
+
+**It finds slips.** Of the two ways to hear a no, $e\, s$ is the wrong one. So a no is a slip with the probability
+$e\, s / P(\text{no})$. Answers that are more likely wrong than right are listed in `doubted_pairs_`.
 
 **It moves rows.** Suppose that row $i$ is in cluster $c$. Then the two are together exactly when $j$ is in $c$ too, so
-$s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Weigh each old belief by how well it explains the
-answer, and scale the results to add up to 1. That is Bayes' rule:
+$s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Weigh each old probability by how well it explains
+the answer, and scale the results to add up to 1. This is called **Bayes' rule**:
 
-$$p'_{ic} = \frac{p_{ic}\, L_c}{\sum_{m=1}^{k} p_{im}\, L_m}$$
-
-**It finds slips.** A no is wrong if the rows are together after all, which has probability
-$\varepsilon s / P(\text{no})$. Answers that are more likely wrong than right are listed in `doubted_pairs_`.
+$$p'_{ic} = \frac{p_{ic}\, L_c}{p_{i1}\, L_1 + \dots + p_{ik}\, L_k}$$
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## By hand
 
-Bird $i$ has $p_i = (0.6, 0.4)$ and bird $j$ has $p_j = (0.9, 0.1)$. You answer **no**, and $\varepsilon = 0.1$.
+Bird $i$ has $p_i = (0.6, 0.4)$ and bird $j$ has $p_j = (0.9, 0.1)$. You answer **no**, and $e = 0.1$.
 
 | If $i$ is in | $s$ | $L_c = P(\text{no})$ | $p_{ic} L_c$ | $p'_{ic}$ |
 |---|---|---|---|---|
-| the first cluster | 0.9 | 0.1 · 0.9 + 0.9 · 0.1 = 0.18 | 0.108 | 0.25 |
-| the second | 0.1 | 0.1 · 0.1 + 0.9 · 0.9 = 0.82 | 0.328 | 0.75 |
+| the first cluster | 0.9 | 0.9 · 0.1 + 0.1 · 0.9 = 0.18 | 0.108 | 0.25 |
+| the second | 0.1 | 0.9 · 0.9 + 0.1 · 0.1 = 0.82 | 0.328 | 0.75 |
 """
 
 # %% [markdown]
 r"""
 One answer has moved the doubtful bird to the second cluster. Now work it again with $p_i = (0.99, 0.01)$.
 
-<details><summary>Answer</summary>The products are 0.1782 and 0.0082, so the new belief is (0.96, 0.04) and the bird stays. An answer hardly moves a row that the features have settled.</details>
+<details><summary>Answer</summary>The products are 0.1782 and 0.0082, so the new probabilities are (0.96, 0.04) and the bird stays. An answer hardly moves a row that the features have settled.</details>
+"""
 
-That tells us what to ask. The workbench picks a row that is **doubtful** and has many doubtful neighbours, so that
+# %% [markdown]
+r"""
+That tells us what to ask. The lab below, the **workbench**, picks a row that is **doubtful** and has many doubtful neighbours, so that
 the answer settles them too. It sets that row beside a **clear example** of its likeliest cluster. It never asks
 what already follows from your answers.
 """
@@ -161,7 +190,7 @@ what already follows from your answers.
 r"""
 ## The lab
 
-Answer by species, with the buttons or the keys Y, N and ?. The method sees only the four sizes and your answers.
+Answer by species, with the buttons or the keys **Y** and **N**. The method sees only the four sizes and your answers.
 """
 
 # %% tags=["more"]
@@ -170,7 +199,7 @@ bench
 
 # %% [markdown]
 r"""
-Here the top line gives the species away, in place of an ecologist's eye. With your own data, the knowledge is yours.
+Here the table's top row gives the species away, in place of an ecologist's eye. With your own data, the knowledge is yours.
 Click in the lab once before you use the keys. Each answer is saved as you give it, and is there again tomorrow.
 
 **Predict, then answer.**
@@ -183,7 +212,10 @@ Click in the lab once before you use the keys. Each answer is saved as you give 
    <details><summary>Answer</summary>The Chinstraps have long bills. Without bill length they look like Adélies, and NMI falls a long way. Tick it again before you go on.</details>
 4. Click two points of one colour and answer yes. Link the second to a third in the same way. Then pick the first and the third, and answer no.
    <details><summary>Answer</summary>The three answers cannot all be true, and the workbench lists them. GuidedClustering goes on and breaks at least one. Choose the method COPKMeans, and it refuses until you remove one.</details>
+"""
 
+# %% [markdown]
+r"""
 The lab hands its state back to Python as `bench.labels`, `bench.constraints` and `bench.model`. A cluster is of
 use only once you can say what it is, so read its description and give it a name. A description may cite any
 column of the table, such as the island, whether or not the method saw it.
@@ -213,7 +245,7 @@ Both runs return three tidy clusters. Without labels you could not compute the N
 other figure. Half of these answers are yes, so a coin would predict 50%. **If hidden answers are predicted little
 better than by guessing, do not trust the clusters.** Find better columns.
 
-Use random pairs for this check: set **questions** to *random*. The workbench's own questions are the hardest that it
+Use random pairs for this check: set **questions** to *random*, answer some, and read `bench.model.pair_accuracy_`. The workbench's own questions are the hardest that it
 can find, and make a good clustering look poor. Most random pairs are apart, so the score to beat is then that of
 always saying no.
 
@@ -247,6 +279,7 @@ Write each function in its cell, run that cell, then run the check below it.
 ### 1. Fill the gaps (easy)
 
 `column` is an array with NaN where a value is missing. Return it with the median of the other values in those places.
+`np.isnan` finds the gaps.
 """
 
 
@@ -284,7 +317,7 @@ cl.check("16.one_hot", one_hot)
 r"""
 ### 3. The chance of an answer (medium)
 
-`p` and `q` are two rows' probabilities of each cluster, and `error` is $\varepsilon$. Return $P(\text{yes})$ if `same` is
+`p` and `q` are two rows' probabilities of each cluster, and `error` is $e$. Return $P(\text{yes})$ if `same` is
 true, and $P(\text{no})$ if it is false.
 """
 

@@ -53,12 +53,14 @@ def test_blobs(seed):
     assert soft.memberships_.max(axis=1).mean() < 0.4 and cl.metrics.nmi(blobs.y, soft.labels_) > 0.95
     counts = [cl.SubtractiveClustering(radius=r).fit(blobs.X).n_clusters_ for r in (0.1, 0.3, 0.4, 0.5, 1)]
     assert counts[0] > 12 and counts[1:] == [4, 4, 4, 1]
-    potential = next(cl.SubtractiveClustering().steps(blobs.X)).extras["potential"]
+    potential = next(cl.SubtractiveClustering(radius=0.3).steps(blobs.X)).extras["potential"]
     assert len(set(blobs.y[np.argsort(-potential)[:4]])) == 1
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_mixture_lab(seed):
+    data = cl.datasets.load("densities")
+    assert cl.metrics.nmi(data.y, cl.KMeans(3, random_state=seed).fit_predict(data.X)) < 0.8
     assert last_score(cl.labs.mixture(seed=seed)) > 0.95
     assert last_score(cl.labs.mixture(seed=seed, covariance_type="tied")) < 0.8
     lab = cl.labs.mixture("stripes", n_clusters="mdl", seed=seed)
@@ -111,5 +113,7 @@ def test_penguins(seed):
     models = {k: cl.GaussianMixture(k, random_state=seed).fit(penguins.X) for k in range(1, 7)}
     assert sorted(models, key=lambda k: models[k].mdl_[k])[:2] == [3, 2]
     sure = models[3].memberships_.max(axis=1) >= 0.9
-    right = [cl.metrics.accuracy(penguins.y[birds], models[3].labels_[birds]) for birds in (sure, ~sure)]
-    assert right[0] > 0.98 and right[1] < 0.85 and sure.mean() > 0.9
+    labels = models[3].labels_
+    right = np.array([np.bincount(penguins.y[labels == c]).argmax() for c in range(3)])[labels] == penguins.y
+    assert right[sure].mean() > 0.98 and right[~sure].mean() < 0.7 and sure.mean() > 0.9
+    assert not sure[[3, 271]].any()  # The two that nobody measured.

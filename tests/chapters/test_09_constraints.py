@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
+from clusterlab.exercises import exercises_of
 from tests.chapters.checks import assert_checks_reject
 from tests.contract import same_partition
 
@@ -108,6 +109,19 @@ def test_three_places_for_a_constraint(seed):
     pairs = cl.Constraints.sample(stripes.y, 100, random_state=seed)
     labels = cl.MPCKMeans(3, metric="full", random_state=seed).fit_predict(stripes.X, constraints=pairs)
     assert cl.metrics.nmi(stripes.y, labels) > 0.9
+
+
+@pytest.mark.parametrize("wrong", [0, 0.2])
+def test_a_small_fine_suits_the_students_pck_means(wrong):
+    iris, pck_means = cl.datasets.load("iris"), exercises_of("09")["pck_means"].expected
+
+    def mean_score(fine):
+        draws = [cl.Constraints.sample(iris.y, 150, wrong=wrong, random_state=seed) for seed in range(5)]
+        fits = [pck_means(iris.X, 3, pairs.must_link, pairs.cannot_link, fine) for pairs in draws]
+        return np.mean([cl.metrics.nmi(iris.y, labels) for labels in fits])
+
+    none, small, usual, large = map(mean_score, [0, 0.5, 2, 10])
+    assert small > max(none, usual, large) and (not wrong or large < none - 0.2)
 
 
 def means(methods, data, counts):

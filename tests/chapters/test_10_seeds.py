@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
+from clusterlab.constrained.seeded.ssgc import shared_neighbor_edges
 from clusterlab.experiments import sample_seeds
 from tests.chapters.checks import assert_checks_reject
 
@@ -44,6 +45,22 @@ def test_the_examples_by_hand():
         [[0], [1], [4], [6], [9], [10]], seeds=[0, -1, -1, -1, -1, 1]
     )
     assert exam.tolist() == [0, 0, -1, -1, 1, 1]
+    edges, weights = shared_neighbor_edges(np.array([[0.0], [1], [3], [7], [8]]), 2)
+    assert sorted(edges.tolist()) == [[0, 1], [0, 2], [1, 2], [3, 4]] and set(weights) == {1}
+
+
+def test_the_lab_in_which_labels_travel():
+    def share_left_for_spreading(phase):
+        lab.finish()
+        return np.mean([step for step in lab.steps if step.extras["phase"] == phase][-1].labels < 0)
+
+    lab = cl.labs.seed_steps(method="SSGC")
+    assert 0.4 < share_left_for_spreading("cut") < 0.6
+    edges, weights = shared_neighbor_edges(lab.X, 15)
+    bridges = lab.y[edges[:, 0]] != lab.y[edges[:, 1]]
+    assert weights[bridges].mean() < weights[~bridges].mean() - 2
+    lab.apply({"method": "SSDBSCAN"})
+    assert 0 < share_left_for_spreading("claim") < 0.15
 
 
 @every_seed

@@ -79,8 +79,18 @@ def test_the_lab_on_wine(seed):
         return cl.metrics.sse(model.codes_, model.labels_) / np.sum(model.codes_**2)
 
     assert fit(100, max_iter=50)[1] <= 1 < fit(100, max_iter=1)[1]
-    assert looseness(fit(100, cl.ConstrainedNMF)[0]) > 2 * looseness(fit(100)[0])
+    assert looseness(fit(200, cl.ConstrainedNMF)[0]) > 2 * looseness(fit(200)[0])
     assert fit(200, alpha=0.1, beta=0.1)[1] >= 0.8 * fit(200, alpha=0, beta=0)[1] > 0
+
+
+def test_the_lab_opens_on_a_heap_that_parts_into_three():
+    lab = cl.labs.factorisation()
+    scores = lab.finish().scores
+    assert np.all(np.diff([step.objective for step in lab.steps]) < 0)
+    assert scores[:5].max() < 0.1 and scores[-1] > 0.8
+    first, last = (lab.pairs.violations(lab.steps[stop].labels) for stop in (0, -1))
+    codes = lab.steps[-1].extras["codes"]
+    assert first > 30 and last <= 1 and np.mean(codes.max(axis=1) / codes.sum(axis=1)) > 0.7
 
 
 def test_some_random_starts_end_badly():
@@ -100,6 +110,7 @@ def test_the_published_claim_and_what_it_hides(name, published):
     table = means([cl.FCMNMF, cl.ConstrainedNMF, cl.PMF, cl.SSNMF, cl.CCSR], name, [0, 500], 0)
     accuracy = table["accuracy"]
     assert accuracy["all", 500, "FCMNMF"] > published and (accuracy["all", 500] > accuracy["all", 0]).all()
+    assert (accuracy["all", 0, "FCMNMF"] > published) == (name == "wine")
     if name == "wdbc":
         assert 80 < table["points"]["untouched", 500, "FCMNMF"] < 120
         assert accuracy["untouched", 500, "FCMNMF"] == pytest.approx(accuracy["all", 0, "FCMNMF"], abs=0.025)
