@@ -20,7 +20,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from .arrays import Floats
-from .validation import FUNCTION, Allowed, check_points, check_size, one_of
+from .validation import FUNCTION, Allowed, TextError, check_points, check_size, one_of
 from .validation import between as in_range
 
 __all__ = ["Distance", "between", "pairwise"]
@@ -100,12 +100,9 @@ class Distance:
     def _numbers(self, table: Any) -> Floats:
         try:
             rows = check_points(table)
-        except ValueError as error:
-            if "string" not in str(error):
-                raise
-            raise ValueError(
-                f'This metric needs numbers ({error}). For categories use metric="mismatch" or "mixed".'
-            ) from None
+        except TextError as error:
+            cure = 'For categories use metric="mismatch" or "mixed".'
+            raise ValueError(f"This metric needs numbers ({error.__cause__}). {cure}") from None
         if self.metric in _FOR_BINARY and not np.isin(rows, (0, 1)).all():
             raise ValueError(f'"{self.metric}" needs 0 and 1, or False and True. Otherwise use "mismatch".')
         return rows

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .arrays import Floats, Ints
 from .constraints import Constraints, check_constraints
-from .validation import Allowed, check_cluster_count, check_points, check_seeds
+from .validation import SEED, Allowed, check_cluster_count, check_points, check_seeds
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,13 @@ class Estimator(BaseEstimator):
     _dtype: ClassVar[Any] = np.float64
     _keeps_sparse: ClassVar[bool] = False
 
-    def _check_fit(self, X: ArrayLike) -> Floats:
+    def _check_parameters(self) -> None:
         for name, allowed in self._allowed.items():
             allowed.check(name, getattr(self, name))
+        SEED.check("random_state", getattr(self, "random_state", None))
+
+    def _check_fit(self, X: ArrayLike) -> Floats:
+        self._check_parameters()
         points = check_points(X, self._dtype, self._keeps_sparse)
         if type(X) is np.ndarray and not hasattr(self, "feature_names_in_"):
             self.n_features_in_ = points.shape[1]

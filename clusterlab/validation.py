@@ -10,9 +10,13 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, count_distinct
 
 MAX_DENSE_CELLS = 100_000_000
+
+
+class TextError(ValueError):
+    """A table holds text where numbers are needed."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,10 @@ def one_of(*choices: str | bool | None) -> Allowed:
 
 
 ARRAY = Allowed(lambda v: isinstance(v, list | tuple) or hasattr(v, "__array__"), "an array")
+SEED = Allowed(
+    lambda v: whole(0).accepts(v) or not isinstance(v, Real | str),
+    "a whole number from 0 up, a Generator or None",
+)
 FUNCTION = Allowed(callable, "a function")
 
 
@@ -66,9 +74,19 @@ def check_points(X: Any, dtype: Any = np.float64, keep_sparse: bool = False) -> 
                 "with sklearn.decomposition.TruncatedSVD first."
             )
         X = X.toarray()
+    if isinstance(X, np.ma.MaskedArray):  # NumPy would quietly use the values behind the mask.
+        X = np.ma.filled(X.astype(float), np.nan)
+    if hasattr(X, "X") and not hasattr(X, "shape"):
+        raise ValueError("This is a whole data set. Pass its points: data.X.")
     # check_array alone would take longer than k-means on Iris.
     if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype == dtype and X.flags.c_contiguous):
-        X = check_array(X, accept_sparse="csr", dtype=dtype, order="C", ensure_all_finite=False)
+        try:
+            X = check_array(X, accept_sparse="csr", dtype=dtype, order="C", ensure_all_finite=False)
+        except ValueError as error:
+            if "string" not in str(error):
+                raise
+            cure = "Drop the text columns, or let cl.datasets.from_table turn them into numbers."
+            raise TextError(f"X must hold numbers ({error}). {cure}") from error
     largest = max(float(X.max()), -float(X.min()))
     if not np.isfinite(largest):
         rows = np.flatnonzero(~np.isfinite(np.asarray(X.sum(axis=1)).ravel()))
@@ -88,12 +106,8 @@ def check_cluster_count(X: Floats, n_clusters: int) -> None:
         raise ValueError(
             f"n_clusters={n_clusters} is more than n_samples={X.shape[0]}. Ask for fewer clusters."
         )
-    distinct = set()
-    for row in X:
-        distinct.add((row + 0.0).tobytes())  # Adding zero turns -0.0 into 0.0.
-        if len(distinct) >= n_clusters:
-            return
-    raise ValueError(f"X has only {len(distinct)} distinct point(s), so n_clusters cannot be {n_clusters}.")
+    if (distinct := count_distinct(X, n_clusters)) < n_clusters:
+        raise ValueError(f"X has only {distinct} distinct point(s), so n_clusters cannot be {n_clusters}.")
 
 
 def check_size(method: str, n_points: int, limit: int, instead: str) -> None:
@@ -113,7 +127,7 @@ def check_seeds(seeds: ArrayLike | None, n_points: int) -> Ints:
     if given.shape != (n_points,):
         raise ValueError(f"seeds needs one entry for each of the {n_points} points, not shape {given.shape}.")
     if given.dtype.kind not in "iuf" or not np.all(
-        np.isfinite(given) & (given >= -1) & (given == given.round())
+        (given >= -1) & (given < 2**63) & (given == given.round())
     ):
         raise ValueError("seeds must be whole numbers: a class from 0 up, or -1 where it is unknown.")
     return given.astype(np.int64)

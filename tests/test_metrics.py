@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.stats
 from scipy.optimize import linear_sum_assignment
@@ -66,3 +67,14 @@ def test_internal_indices_by_hand():
     assert cl.metrics.partition_coefficient(shares) == 3.5 / 4
     assert cl.metrics.xie_beni(X, shares, [[0], [8]]) == (0 + 1 + 9 + 1 + 4) / 4 / 64
     assert np.isnan(list(cl.metrics.internal_scores(X, [0] * 4).values())[1:]).all()
+
+
+@pytest.mark.parametrize("truth", [["a", None, "b"], pd.Series(["a", None, "b"], dtype="string")])
+def test_a_blank_among_named_classes_is_explained(truth):
+    with pytest.raises(ValueError, match="no missing value"):
+        cl.metrics.nmi(truth, [0, 1, 1])
+
+
+def test_xie_beni_does_not_broadcast_memberships():
+    with pytest.raises(ValueError, match="each of the 3 points"):
+        cl.metrics.xie_beni([[0], [1], [2]], [[0.5, 0.5]], [[0], [2]])

@@ -25,8 +25,7 @@ class DistanceClusterer(Clusterer):
         return MAX_MATRIX_ROWS
 
     def _check_fit(self, X: Any) -> Floats:
-        for name, allowed in self._allowed.items():
-            allowed.check(name, getattr(self, name))
+        self._check_parameters()
         self._distance = Distance(X, "euclidean" if self.metric == "precomputed" else self.metric, self.p)
         rows = self._encode(X, reset=True)
         check_size(type(self).__name__, len(rows), self._most_points(), self._instead)

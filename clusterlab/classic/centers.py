@@ -1,5 +1,6 @@
 """Arithmetic on cluster centres: where to start, means, and distances to them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -39,15 +40,15 @@ def kmeans_plus_plus(
     weights = np.ones(len(X)) if weights is None else weights
 
     def draw(odds: Floats, count: int) -> Floats:
-        cumulative = np.cumsum(odds)
-        return X[np.searchsorted(cumulative, (1 - rng.random(count)) * cumulative[-1])]
+        cumulative = odds.cumsum()
+        return X[cumulative.searchsorted((1 - rng.random(count)) * cumulative[-1])]
 
     centers = list(draw(weights, 1) if chosen is None or not len(chosen) else chosen)
     nearest = squared_distances(np.array(centers), X).min(axis=0)
     while len(centers) < n_clusters:
-        candidates = draw(weights * nearest, 2 + int(np.log(n_clusters)))
-        outcomes = np.minimum(nearest, squared_distances(candidates, X))
-        best = np.argmin(outcomes @ weights)
+        candidates = draw(weights * nearest, 2 + int(math.log(n_clusters)))
+        outcomes = squared_distances(candidates, X)
+        best = (np.minimum(outcomes, nearest, out=outcomes) @ weights).argmin()
         centers.append(candidates[best])
         nearest = outcomes[best]
     return np.array(centers)

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..arrays import Floats, Ints
-from ..graphs import bisect, listed_edges, nearest_neighbors
+from ..graphs import bisect, listed_edges, nearest_neighbors, subgraph
 from ..steps import Step
 from ..validation import at_least, between
 from .on_graphs import GraphClusterer
@@ -36,6 +36,9 @@ class Edges(NamedTuple):
     def mean(self) -> float:
         return self.weight / max(self.number, 1)
 
+    def plus(self, other: "Edges") -> "Edges":
+        return Edges(self.weight + other.weight, self.number + other.number)
+
 
 class Merge(NamedTuple):
     kept: int
@@ -56,8 +59,17 @@ def inner_edges(graph: sparse.csr_array, rows: Ints) -> Edges:
     """The weakest place inside a cluster: the edges that cut it into two fairly even halves."""
     if len(rows) < 2:
         return Edges()
-    cut = bisect(graph[rows][:, rows], least_share=0.25, tol=CUT_TOL)
+    cut = bisect(subgraph(graph, rows), least_share=0.25, tol=CUT_TOL)
     return Edges(cut.weight, cut.n_edges)
+
+
+def links_between(graph: sparse.csr_array, parts: Ints) -> dict[tuple[int, int], Edges]:
+    """The edges between each two parts a < b that have any."""
+    edges, n = graph.tocoo(), len(parts)
+    a, b = parts[edges.row].astype(np.int64), parts[edges.col]
+    pairs, pair_of, numbers = np.unique((a * n + b)[a < b], return_inverse=True, return_counts=True)
+    bundles = map(Edges, np.bincount(pair_of, edges.data[a < b]).tolist(), numbers.tolist())
+    return {divmod(pair, n): bundle for pair, bundle in zip(pairs.tolist(), bundles, strict=True)}
 
 
 def relative_scores(link: Edges, a: Edges, b: Edges, size_a: int, size_b: int) -> tuple[float, float]:
@@ -71,30 +83,29 @@ def relative_scores(link: Edges, a: Edges, b: Edges, size_a: int, size_b: int) -
 def merges(graph: sparse.csr_array, parts: Ints, alpha: float, n_left: int) -> Iterator[Merge]:
     """Join the linked pair with the highest RI · RC^alpha, until `n_left` clusters or no links remain."""
     members = {part: np.flatnonzero(parts == part) for part in range(parts.max() + 1)}
-    inner = {part: inner_edges(graph, rows) for part, rows in members.items()}
-    labels = parts.copy()
+    links = links_between(graph, parts)
+    inner: dict[int, Edges] = {}  # These two keep what was worked out for a cluster, until it changes.
+    offers: dict[tuple[int, int], Merge] = {}
 
-    def offers_to(a: int) -> dict[tuple[int, int], Merge]:
-        edges = graph[members[a]]
-        ends = labels[edges.indices]
-        weights, numbers = np.bincount(ends, edges.data), np.bincount(ends)
-        found = {}
-        for b in set(np.flatnonzero(numbers).tolist()) - {a}:
-            link, pair = Edges(weights[b], numbers[b]), (min(a, b), max(a, b))
-            scores = relative_scores(link, inner[a], inner[b], len(members[a]), len(members[b]))
-            found[pair] = Merge(*pair, *scores)
-        return found
+    def offer(a: int, b: int) -> Merge:
+        for part in {a, b} - inner.keys():  # Bisecting is the slow part, so it waits until it is needed.
+            inner[part] = inner_edges(graph, members[part])
+        scores = relative_scores(links[a, b], inner[a], inner[b], len(members[a]), len(members[b]))
+        return Merge(a, b, *scores)
 
-    offers = {pair: offer for part in members for pair, offer in offers_to(part).items()}
-    while offers and len(members) > n_left:
+    while links and len(members) > n_left:
+        offers = {pair: offers.get(pair) or offer(*pair) for pair in links}
         # Logarithms keep a high alpha from overflowing.
         best = max(offers.values(), key=lambda m: log(m.interconnectivity) + alpha * log(m.closeness))
         yield best
         kept, gone = best.kept, best.gone
         members[kept] = np.sort(np.concatenate([members[kept], members.pop(gone)]))
-        labels[members[kept]] = kept
-        inner[kept] = inner_edges(graph, members[kept])
-        offers = {pair: offer for pair, offer in offers.items() if gone not in pair} | offers_to(kept)
+        del links[kept, gone], inner[kept]
+        for pair in [pair for pair in links if gone in pair]:  # The union inherits the links of both.
+            other = sum(pair) - gone
+            heir = min(kept, other), max(kept, other)
+            links[heir] = links.get(heir, Edges()).plus(links.pop(pair))
+        offers = {pair: offer for pair, offer in offers.items() if kept not in pair}
 
 
 class Chameleon(GraphClusterer):
@@ -168,7 +179,7 @@ class Chameleon(GraphClusterer):
         parts = csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
         while (sizes := np.bincount(parts)).max() > limit:
             rows = np.flatnonzero(parts == sizes.argmax())
-            within = graph[rows][:, rows]
+            within = subgraph(graph, rows)
             side = bisect(within, least_share=0.1, tol=CUT_TOL).side
             within.data[np.repeat(side, np.diff(within.indptr)) != side[within.indices]] = 0
             within.eliminate_zeros()

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Bools, Floats, Ints, Seed
 from ..distances import MAX_MATRIX_ROWS, Metric
+from ..jit import kernel
 from ..steps import Step
 from ..validation import one_of, whole
 from .by_distance import DistanceClusterer
@@ -95,20 +96,35 @@ class _Diana:
         self.distances = distances
 
     def width(self, members: Ints) -> float:
-        return float(max(self.distances[point].take(members).max() for point in members))
+        return _measure_within(self.distances, members)[1]
 
     def splinter(self, members: Ints) -> Bools:
-        to_all = np.array([self.distances[point].take(members).sum() for point in members])
+        to_all = _measure_within(self.distances, members)[0]
         to_splinter, leaving = np.zeros(len(members)), np.zeros(len(members), dtype=bool)
         for n_gone in range(len(members) - 1):
             to_rest = (to_all - to_splinter) / (len(members) - n_gone - 1)
-            urge = np.where(leaving, -np.inf, to_rest - to_splinter / max(n_gone, 1))
+            urge = to_rest - to_splinter / max(n_gone, 1)
             defector = urge.argmax()
             if urge[defector] <= 1e-12 * to_rest[defector]:  # A tie, up to rounding, stays.
                 break
-            leaving[defector] = True
+            leaving[defector], to_all[defector] = True, -np.inf  # It must not be chosen again.
             to_splinter += self.distances[members[defector]].take(members)
         return leaving
+
+
+@kernel
+def _measure_within(distances: Floats, members: Ints) -> tuple[Floats, float]:
+    """Each member's sum of distances to the others, and the largest of all those distances."""
+    totals, diameter = np.zeros(len(members)), 0.0
+    for i in range(len(members)):
+        total, row = 0.0, distances[members[i]]
+        for j in range(i):
+            distance = row[members[j]]
+            total += distance
+            totals[j] += distance
+            diameter = max(diameter, distance)
+        totals[i] = total
+    return totals, diameter
 
 
 class _Bisecting:

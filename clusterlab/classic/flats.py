@@ -8,9 +8,9 @@ from collections.abc import Generator, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Seed
+from ..arrays import Floats, Ints, Seed, unit_rows
 from ..jit import kernel
-from ..steps import Clusterer, Step
+from ..steps import Clusterer, Step, finish
 from ..validation import between, one_of, whole
 
 # A round of 1,000 gradient steps is taken in bursts, so that a watcher sees the flats turn.
@@ -81,9 +81,8 @@ class MedianKFlats(Clusterer):
         self.origin_ = np.median(X, axis=0) if self.affine else np.zeros(X.shape[1])
         self.scale_ = 2 * float(np.linalg.norm(X - self.origin_, axis=1).mean()) or 1.0
         units = self._to_sphere(X)
-        seeds, runs = np.random.default_rng(self.random_state).integers(2**63, size=self.n_init), []
-        for seed in seeds:
-            runs.append((yield from self._descend(units, seed, watch=False)))
+        seeds = np.random.default_rng(self.random_state).integers(2**63, size=self.n_init)
+        runs = [finish(self._descend(units, seed, watch=False)) for seed in seeds]
         winner = int(np.argmin([energy for energy, _, _ in runs]))
         if watch:
             yield from self._descend(units, seeds[winner], watch=True)
@@ -136,7 +135,7 @@ class MedianKFlats(Clusterer):
         points = (X - self.origin_) / self.scale_
         if self.affine:
             points = np.column_stack([points, np.ones(len(X))])
-        return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
+        return unit_rows(points)
 
     def _in_data_units(self, subspaces: Floats) -> tuple[Floats, Floats]:
         """A point on each flat, and its directions."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranks
 from ..distances import MAX_MATRIX_ROWS, Metric
 from ..steps import Step
 from ..validation import at_least, one_of, whole
@@ -87,9 +87,7 @@ class HAC(DistanceClusterer):
         self.n_clusters_ = self.n_clusters or n - int(too_high.argmax())
         self.labels_ = cut_tree(tree, self.n_clusters_)
         if watch:
-            yield Step(np.arange(n), f"Start: each of the {n} points is a cluster.")
-            for t in range(n - self.n_clusters_):
-                yield merge_step(tree, t)
+            yield from merge_steps(tree, n - self.n_clusters_)
 
     def cut(self, n_clusters: int) -> Ints:
         """The labels at the moment when `n_clusters` were left."""
@@ -108,14 +106,27 @@ def cut_tree(tree: Floats, n_clusters: int) -> Ints:
     for _ in range(n.bit_length()):  # Each round doubles how far up the tree every node points.
         top = top[top]
     _, first_rows, labels = np.unique(top[:n], return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first_rows))[labels]
+    return ranks(first_rows)[labels]
 
 
-def merge_step(tree: Floats, t: int) -> Step:
-    """The moment after merge t, counted from 0."""
+def merge_steps(tree: Floats, n_merges: int) -> Iterator[Step]:
+    """The start, and the moment after each of the first merges. Clusters are numbered as in `cut_tree`."""
+    n = len(tree) + 1
+    labels, member = np.arange(n), list(range(n))  # One point of each node of the tree.
+    yield Step(labels.copy(), f"Start: each of the {n} points is a cluster.")
+    for t, (a, b) in enumerate(tree[:n_merges, :2].astype(int).tolist()):
+        kept, gone = sorted((labels[member[a]], labels[member[b]]))
+        member.append(member[a])
+        labels[labels == gone] = kept
+        labels -= labels > gone
+        yield Step(labels.copy(), merge_caption(tree, t), float(tree[t, 2]), {"merge": t})
+
+
+def merge_caption(tree: Floats, t: int) -> str:
+    """Merge t, counted from 0, in words."""
     n, height = len(tree) + 1, float(tree[t, 2])
-    a, b = (1 if child < n else int(tree[int(child) - n, 3]) for child in tree[t, :2])
+    a, b = (1 if child < n else int(tree[int(child) - n, 3]) for child in tree[t, :2].tolist())
     caption = f"Merge {t + 1}: clusters of size {max(a, b)} and {min(a, b)} join at height {height:.3g}."
     if t and height < tree[t - 1, 2] * (1 - 1e-9):
         caption += " That is lower than the merge before: an inversion."
-    return Step(cut_tree(tree, n - t - 1), caption, height, {"merge": t})
+    return caption

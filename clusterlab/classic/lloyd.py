@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..steps import Step
+from ..steps import Step, finish
 from .centers import cluster_means, own_distances
 
 
@@ -33,8 +33,12 @@ class Rule:
         means, totals = cluster_means(self.X, self.weights, labels, len(centers))
         if not totals.all():
             empty = np.flatnonzero(totals == 0)
-            means[empty] = self.X[np.resize(np.argsort(-own_distances(self.X, means, labels)), len(empty))]
+            means[empty] = self.X[np.resize(self.worst_served(means, labels), len(empty))]
         return means
+
+    def worst_served(self, centers: Floats, labels: Ints) -> Ints:
+        """The points in order of falling distance to their own centre."""
+        return np.argsort(-own_distances(self.X, centers, labels))
 
     def objective(self, centers: Floats, labels: Ints) -> float:
         """What the loop tries to lower: by default the sum of squared errors, SSE."""
@@ -70,9 +74,7 @@ def best_of(
     """Run Lloyd's loop from each start and keep the lowest objective. A watcher sees only the winner."""
     winner = 0
     if len(starts) > 1:
-        solutions = []
-        for start in starts:
-            solutions.append((yield from lloyd(new_rule(), start, max_iter, watch=False)))
+        solutions = [finish(lloyd(new_rule(), start, max_iter, watch=False)) for start in starts]
         winner = int(np.argmin([solution.objective for solution in solutions]))
         if not watch:
             return solutions[winner]

@@ -129,7 +129,7 @@ class GaussianMixture(Clusterer):
         elif not isinstance(self.init, str):
             k = len(self.init)
         else:
-            k = max(1, min(self.max_clusters, affordable(X, self.covariance_type)))
+            k = max(1, affordable(X, self.covariance_type, self.max_clusters))
         if self.covariance_type != "diag" and k * d * d > MAX_DENSE_CELLS:
             raise ValueError(
                 f"{k} covariances of {d:,} features would take over {MAX_DENSE_CELLS:,} numbers. "

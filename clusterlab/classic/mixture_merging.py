@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import entr
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, count_distinct
 from .em import Mixture, m_step, one_hot, variance_floor
 from .kmeans import KMeans
 
@@ -53,10 +53,10 @@ def merge_down(mixture: Mixture, n_groups: int, hard: bool = False) -> Ints:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def affordable(X: Floats, covariance_type: str) -> int:
-    """How many Gaussians X can support. With too few points each, they fit them perfectly by accident."""
+def affordable(X: Floats, covariance_type: str, wanted: int) -> int:
+    """How many of the `wanted` Gaussians X can support. Each fits too few points perfectly by accident."""
     points_each = 2 * (X.shape[1] + 1) if covariance_type == "full" else 6
-    return len({row.tobytes() for row in X + 0.0}) // points_each
+    return count_distinct(X, wanted * points_each) // points_each
 
 
 def merged_start(X: Floats, k: int, covariance_type: str, rng: np.random.Generator) -> Ints | None:
@@ -67,13 +67,12 @@ def merged_start(X: Floats, k: int, covariance_type: str, rng: np.random.Generat
     """
     covariance_type = "diag" if covariance_type == "diag" else "full"
     sample = X[rng.permutation(len(X))[: max(SAMPLE, 100 * k)]]
-    n_cells = min(CELLS_EACH * k + 4, affordable(sample, covariance_type))
+    n_cells = affordable(sample, covariance_type, CELLS_EACH * k + 4)
     if n_cells <= k:
         return None
     cells = KMeans(n_cells, n_init=1, max_iter=10, random_state=rng).fit(sample)
     mixture = m_step(sample, one_hot(cells.labels_, n_cells), covariance_type, variance_floor(sample, 1e-3))
     labels = merge_down(mixture, k, hard=True)[cells.predict(X)]
-    # A Gaussian on so few points is flat, and would win any comparison of likelihoods.
-    return (
-        labels if np.bincount(labels).min() > (X.shape[1] + 1 if covariance_type == "full" else 2) else None
-    )
+    # A Gaussian on too few points is flat, and would win any comparison of likelihoods.
+    too_few = X.shape[1] + 1 if covariance_type == "full" else 2
+    return labels if np.bincount(labels).min() > too_few else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csgraph
 
-from ..arrays import Floats, Seed
+from ..arrays import Floats, Seed, unit_rows
 from ..graphs import leading_eigenvectors, neighbor_graph
+from ..graphs.weighted import SIGMA
 from ..steps import Step
-from ..validation import above, one_of
 from .kmeans import KMeans
 from .on_graphs import GraphClusterer
 
@@ -28,7 +28,7 @@ class NJW(GraphClusterer):
     array([0., 0.])
     """
 
-    _allowed = GraphClusterer._allowed | {"sigma": above(0) | one_of(None)}
+    _allowed = GraphClusterer._allowed | {"sigma": SIGMA}
 
     def __init__(
         self,
@@ -50,10 +50,10 @@ class NJW(GraphClusterer):
         graph = X if self.affinity == "precomputed" else neighbor_graph(X, self.n_neighbors, self.sigma)
         if watch:
             yield self._graph_step(graph)
-        values, vectors = leading_eigenvectors(graph, k + 4)
-        lengths = np.linalg.norm(vectors[:, :k], axis=1, keepdims=True)
+        # Of four more only the eigenvalues are kept, and a rougher vector gives those to about five digits.
+        values, vectors = leading_eigenvectors(graph, k + 4, tol=np.repeat([1e-4, 1e-3], [k, 4]))
         self.affinity_matrix_, self.eigenvalues_ = graph, 1 - values
-        self.embedding_ = vectors[:, :k] / np.where(lengths > 0, lengths, 1)
+        self.embedding_ = unit_rows(vectors[:, :k])
         extras = {"embedding": self.embedding_, "eigenvalues": self.eigenvalues_}
         if watch:
             caption = f"Give each point its row of the {k} leading eigenvector(s), scaled to length 1."

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csgraph
 
 from ..arrays import Floats, Ints
-from ..graphs import Cut, bisect, neighbor_graph, pixel_graph
+from ..graphs import Cut, bisect, neighbor_graph, pixel_graph, subgraph
+from ..graphs.weighted import SIGMA
 from ..steps import Step
-from ..validation import above, one_of
 from .on_graphs import GraphClusterer
 
 
@@ -25,7 +25,7 @@ class NormalizedCut(GraphClusterer):
     array([0, 0, 0, 1, 1, 1])
     """
 
-    _allowed = GraphClusterer._allowed | {"sigma": above(0) | one_of(None)}
+    _allowed = GraphClusterer._allowed | {"sigma": SIGMA}
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class NormalizedCut(GraphClusterer):
         for new in range(n_pieces, self.n_clusters):
             for part in range(new):
                 if part not in offers and len(rows := np.flatnonzero(labels == part)) > 1:
-                    offers[part] = bisect(graph[rows][:, rows])
+                    offers[part] = bisect(subgraph(graph, rows))
             part = min(offers, key=lambda part: offers[part].ncut)
             cut, rows = offers.pop(part), np.flatnonzero(labels == part)
             labels[rows[cut.side]] = new

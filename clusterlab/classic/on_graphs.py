@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranks
 from ..steps import Clusterer, Step
 from ..validation import one_of, whole
 
@@ -59,7 +59,7 @@ class GraphClusterer(Clusterer):
 
     def _keep_largest(self, X: Any, labels: Ints, sizes: Floats | Ints) -> Ints:
         """Keep `n_clusters` clusters, numbered by falling `sizes`. Other points join their nearest."""
-        result = np.argsort(np.argsort(-sizes, kind="stable"))[labels]
+        result = ranks(-sizes)[labels]
         strays = result >= self.n_clusters
         if strays.any() and self.affinity == "precomputed":
             _, _, nearest = csgraph.dijkstra(

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import gen_batches
 
 from ..arrays import Floats, Ints
 from ..steps import Clusterer, Step
-from ..validation import above, between, check_size, one_of, whole
+from ..validation import between, check_size, one_of, whole
 from .centers import squared_distances
 from .nearest import nearest_center
 
@@ -20,11 +21,11 @@ def hills(places: Floats, tops: Floats, radius: float, heights: Floats | None = 
     """The summed height, at each of `places`, of a hill exp(-4 d² / radius²) on each of `tops`."""
     heights = np.ones(len(tops)) if heights is None else heights
     total = np.empty(len(places))
-    for start in range(0, len(places), 32):  # A few rows at a time stay in the processor's cache.
-        exponents = squared_distances(places[start : start + 32], tops)
+    for rows in gen_batches(len(places), 32):  # A few rows at a time stay in the processor's cache.
+        exponents = squared_distances(places[rows], tops)
         exponents *= -4 / radius**2
         np.maximum(exponents, -100, out=exponents)  # Underflow is slow.
-        total[start : start + 32] = np.exp(exponents, out=exponents) @ heights
+        total[rows] = np.exp(exponents, out=exponents) @ heights
     return total
 
 
@@ -43,7 +44,11 @@ class SubtractiveClustering(Clusterer):
     2
     """
 
-    _allowed = {"n_clusters": whole(1) | one_of(None), "radius": between(1e-6, 1000), "squash": above(0)}
+    _allowed = {
+        "n_clusters": whole(1) | one_of(None),
+        "radius": between(1e-6, 1000),
+        "squash": between(1e-6, 1e6),
+    }
 
     def __init__(self, n_clusters: int | None = None, *, radius: float = 0.5, squash: float = 1.5) -> None:
         self.n_clusters = n_clusters

@@ -1,6 +1,6 @@
 """Graphs on points, shared by the density, spectral and seeded methods."""
 
-from .cuts import Cut, bisect
+from .cuts import Cut, bisect, subgraph
 from .neighbors import close_pairs, nearest_neighbors
 from .pixels import pixel_graph
 from .spanning_tree import SpanningTree, spanning_tree
@@ -19,5 +19,6 @@ __all__ = [
     "neighbor_graph",
     "pixel_graph",
     "spanning_tree",
+    "subgraph",
     "weigh_neighbors",
 ]

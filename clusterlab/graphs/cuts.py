@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
+from ..validation import between
 from .spectrum import leading_eigenvectors
 
 
@@ -19,14 +20,28 @@ class Cut(NamedTuple):
     positions: Floats
 
 
+def subgraph(graph: sparse.csr_array, rows: Ints) -> sparse.csr_array:
+    """The same as `graph[rows][:, rows]`, whose checks take longer than cutting a small part does."""
+    counts = graph.indptr[rows + 1] - graph.indptr[rows]
+    starts = np.concatenate([[0], counts.cumsum()])
+    edges = np.arange(starts[-1]) + np.repeat(graph.indptr[rows] - starts[:-1], counts)
+    place = np.full(graph.shape[0], -1)
+    place[rows] = np.arange(len(rows))
+    ends = place[graph.indices[edges]]
+    inside = np.flatnonzero(ends >= 0)
+    arrays = graph.data[edges[inside]], ends[inside], np.searchsorted(inside, starts)
+    return sparse.csr_array(arrays, shape=(len(rows), len(rows)))
+
+
 def bisect(graph: sparse.csr_array, least_share: float = 0.0, tol: float = 1e-4) -> Cut:
     """Line the points up along the second eigenvector, and cut the line where Ncut is lowest.
 
     Ncut = cut / vol(A) + cut / vol(B), where a side's volume is the sum of its degrees. Each side keeps at
     least `least_share` of the points, of which there must be two or more. `tol` is for the eigenvector.
     """
-    n = graph.shape[0]
-    degrees = np.maximum(graph.sum(axis=1), 1e-300)
+    between(0, 0.5).check("least_share", least_share)
+    graph, n = sparse.csr_array(graph), graph.shape[0]
+    degrees = np.maximum(graph @ np.ones(n), 1e-300)
     positions = leading_eigenvectors(graph, 2, tol).vectors[:, 1] / np.sqrt(degrees)
     order = np.argsort(positions, kind="stable")
     rank = np.argsort(order)

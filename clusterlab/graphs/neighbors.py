@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ..arrays import Floats, Ints
+from ..validation import MAX_DENSE_CELLS
 
 # With more features than this, a k-d tree visits most points anyway and matrix products win.
 MAX_TREE_FEATURES = 12
@@ -14,13 +15,18 @@ MAX_TREE_FEATURES = 12
 def _brute_force(X: Floats) -> Any:
     from sklearn.neighbors import NearestNeighbors  # Slow to import, and the first lab does without it.
 
-    # Its formula for distances loses digits far from the origin.
-    return NearestNeighbors(algorithm="brute").fit(X - X.mean(axis=0))
+    # Its formula for distances loses digits far from the origin. One wild value could drag the mean away.
+    middle = np.median(X[:: 1 + len(X) // 100], axis=0)
+    return NearestNeighbors(algorithm="brute").fit(X - middle)
 
 
 def nearest_neighbors(X: Floats, count: int) -> tuple[Floats, Ints]:
     """Distances to, and rows of, each point's `count` nearest other points (or all), nearest first."""
     count = min(count, len(X) - 1)
+    if len(X) * count > MAX_DENSE_CELLS:
+        raise ValueError(
+            f"{count:,} neighbours for each of {len(X):,} points would fill the memory. Use fewer."
+        )
     if count == 0:
         return np.empty((len(X), 0)), np.empty((len(X), 0), dtype=np.intp)
     if X.shape[1] > MAX_TREE_FEATURES:

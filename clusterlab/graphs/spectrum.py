@@ -19,6 +19,8 @@ from ..arrays import Floats
 MAX_DENSE = 120
 # Enough unless many eigenvalues all but tie with the last one wanted, and then any mix of them will serve.
 MAX_ROUNDS = 30
+# Added to every eigenvalue of the Laplacian, so that it has an inverse.
+SHIFT = 1e-10
 
 
 class Spectrum(NamedTuple):
@@ -28,20 +30,17 @@ class Spectrum(NamedTuple):
     vectors: Floats
 
 
-def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float = 1e-4) -> Spectrum:
+def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float | Floats = 1e-4) -> Spectrum:
     """The `count` largest eigenvalues of D^-½ W D^-½ (or all), with their eigenvectors.
 
     W is the graph and D the diagonal of its row sums. The normalised Laplacian has the same vectors, with
     the eigenvalues `1 - values`. Each connected piece, even a lone point, has the eigenvalue 1 and a
-    vector that is zero elsewhere. Those come first, the largest piece first. A larger `tol` is faster.
+    vector that is zero elsewhere. Those come first, the largest piece first. A larger `tol` is faster; it
+    may be an array with one for each vector.
     """
     n = graph.shape[0]
     count = min(count, n)
-    graph = sparse.csr_array(graph, dtype=np.float64, copy=True)
-    graph.eliminate_zeros()
-    if not np.diff(graph.indptr).all():  # Lone points get a loop, so that no degree is zero.
-        graph = graph + sparse.diags_array((np.diff(graph.indptr) == 0).astype(float))
-    degrees = graph.sum(axis=1)
+    graph, degrees = _normalized(graph)
     n_pieces, piece = csgraph.connected_components(graph, connection="strong")
     largest_first = np.argsort(-np.bincount(piece), kind="stable")[:count]
     known = (piece[:, None] == largest_first) * np.sqrt(degrees)[:, None]
@@ -49,29 +48,40 @@ def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float = 1e-4)
     if count <= n_pieces:
         return Spectrum(np.ones(count), known)
 
-    scale = degrees**-0.5
-    graph.data *= np.repeat(scale, np.diff(graph.indptr)) * scale[graph.indices]
     wanted = count - n_pieces
     if n <= max(MAX_DENSE, 5 * count):
         # The Laplacian's eigenvalues end at 2, so this lifts the known vectors out of the way.
-        values, vectors = np.linalg.eigh(np.eye(n) - graph.toarray() + 3 * known @ known.T)
+        lifted = np.eye(n) - graph.toarray() + 3 * known @ known.T
+        values, vectors = linalg.eigh(lifted, subset_by_index=(0, wanted - 1), driver="evx")
     else:
-        laplacian = sparse.eye_array(n, format="csr") - graph
+        laplacian = sparse.eye_array(n, format="csr") * (1 + SHIFT) - graph
         sharpen = _inverse(laplacian) if _is_thin(graph) else partial(_polynomial, laplacian)
-        values, vectors = _iterate(laplacian, sharpen, known, wanted, tol)
-    values, vectors = values[:wanted].clip(0, 2), vectors[:, :wanted]
+        values, vectors = _iterate(laplacian, sharpen, known, np.resize(tol, count)[n_pieces:])
+        values -= SHIFT
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(wanted)])
-    return Spectrum(np.concatenate([np.ones(n_pieces), 1 - values]), np.hstack([known, vectors]))
+    return Spectrum(np.concatenate([np.ones(n_pieces), 1 - values.clip(0, 2)]), np.hstack([known, vectors]))
+
+
+def _normalized(graph: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
+    """D^-½ W D^-½ and the degrees. Lone points get a loop, so that no degree is zero."""
+    graph = sparse.csr_array(graph, dtype=np.float64, copy=True)
+    graph.eliminate_zeros()
+    if not np.diff(graph.indptr).all():
+        graph = graph + sparse.diags_array((np.diff(graph.indptr) == 0).astype(float))
+    degrees = graph @ np.ones(graph.shape[0])
+    scale = degrees**-0.5
+    graph.data *= np.repeat(scale, np.diff(graph.indptr)) * scale[graph.indices]
+    return graph, degrees
 
 
 Sharpen = Callable[[Floats, float], Floats]
 
 
 def _iterate(
-    laplacian: sparse.csr_array, sharpen: Sharpen, known: Floats, wanted: int, tol: float
+    laplacian: sparse.csr_array, sharpen: Sharpen, known: Floats, tols: Floats
 ) -> tuple[Floats, Floats]:
     """Boost the smooth part of a block of vectors, solve the small problem within the block, and repeat."""
-    spare = max(8, wanted // 3)
+    wanted, spare = len(tols), max(8, len(tols) // 3)
     block: Floats = np.random.default_rng(0).standard_normal((len(known), wanted + spare))
     highest = 0.5
     for _ in range(MAX_ROUNDS):
@@ -81,9 +91,9 @@ def _iterate(
         values, rotation = np.linalg.eigh(block.T @ image)
         block, highest = block @ rotation, values[-1]
         errors = image @ rotation[:, :wanted] - block[:, :wanted] * values[:wanted]
-        if np.linalg.norm(errors, axis=0).max() <= tol * highest + 1e-11:
+        if np.all(np.linalg.norm(errors, axis=0) <= tols * highest + 1e-11):
             break
-    return values, block
+    return values[:wanted], block[:, :wanted]
 
 
 def _is_thin(graph: sparse.csr_array) -> bool:
@@ -93,17 +103,19 @@ def _is_thin(graph: sparse.csr_array) -> bool:
     Any other would fill the memory, but has no need of it, since there a few hops reach everywhere.
     """
     n = graph.shape[0]
-    if n <= 500:
+    most_reached = 40 * graph.nnz / n
+    if n <= max(500, most_reached):
         return True
     starts = np.linspace(0, n - 1, 24).astype(int)
     reached = np.isfinite(csgraph.dijkstra(graph, indices=starts, unweighted=True, limit=6))
-    return bool(reached.sum(axis=1).mean() <= 40 * graph.nnz / n)
+    return bool(reached.sum(axis=1).mean() <= most_reached)
 
 
 def _inverse(laplacian: sparse.csr_array) -> Sharpen:
     """Solving with the Laplacian divides each eigenvector's share by its eigenvalue."""
-    shifted = sparse.csc_array(laplacian + 1e-10 * sparse.eye_array(laplacian.shape[0]))
-    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    # These settings suit a symmetric matrix that needs no pivots and has few entries in a row.
+    settings = {"diag_pivot_thresh": 0, "relax": 2, "panel_size": 2, "options": {"SymmetricMode": True}}
+    factors = splu(laplacian.T, "MMD_AT_PLUS_A", **settings)
     return lambda block, highest: factors.solve(block)
 
 

@@ -1,23 +1,28 @@
 """The weighted neighbour graph: near points are joined by heavy edges."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..arrays import Floats, Ints
+from ..validation import above, check_points, one_of, whole
 from .neighbors import nearest_neighbors
 
 # An edge fades no further than exp(-30). An outlier would otherwise lose all its edges to underflow.
 FAINTEST = 30.0
+SIGMA = above(0) | one_of(None)
 
 
-def neighbor_graph(X: Floats, n_neighbors: int = 10, sigma: float | None = None) -> sparse.csr_array:
+def neighbor_graph(X: ArrayLike, n_neighbors: int = 10, sigma: float | None = None) -> sparse.csr_array:
     """A symmetric sparse matrix of weights up to 1, with an edge wherever either end lists the other.
 
     An edge of length d weighs exp(-d² / 2σ²). With no `sigma`, each point takes its own from the mean
     distance to its neighbours, and σ² is the product of the two ends' (after Zelnik-Manor and Perona,
     "Self-tuning spectral clustering", 2004). That suits any units, and clusters of unlike density.
     """
-    return weigh_neighbors(*nearest_neighbors(X, n_neighbors), sigma)
+    whole(0).check("n_neighbors", n_neighbors)
+    SIGMA.check("sigma", sigma)
+    return weigh_neighbors(*nearest_neighbors(check_points(X), n_neighbors), sigma)
 
 
 def weigh_neighbors(distances: Floats, rows: Ints, sigma: float | None = None) -> sparse.csr_array:

@@ -49,4 +49,4 @@ __all__ = [
     "silhouette",
     "sse",
     "xie_beni",
-]  # fmt: skip
+]

@@ -1,9 +1,9 @@
 """Scores that compare a clustering with the true labels. All are read off the contingency table."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -32,13 +32,21 @@ class PairCounts(NamedTuple):
 def number_clusters(labels: ArrayLike) -> Ints:
     """Renumber labels of any type from 0, and give each noise point a number of its own."""
     labels = np.asarray(labels)
-    if labels.ndim != 1 or not labels.size or np.any(labels != labels):
+    if labels.ndim != 1 or not labels.size or _has_blanks(labels):
         raise ValueError("Labels must be a flat, non-empty list with no missing value. Noise is -1.")
     noise = labels == NOISE
     numbers = np.empty(len(labels), dtype=np.int64)
     names, numbers[~noise] = np.unique(labels[~noise], return_inverse=True)
     numbers[noise] = len(names) + np.arange(noise.sum())
     return numbers
+
+
+def _has_blanks(labels: NDArray[Any]) -> bool:
+    if labels.dtype != object:
+        return bool(np.any(labels != labels))
+    import pandas as pd  # Slow to import, and labels that are numbers do without it.
+
+    return bool(pd.isna(labels).any())
 
 
 def _table(truth: ArrayLike, labels: ArrayLike) -> _Table:

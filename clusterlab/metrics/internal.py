@@ -98,8 +98,13 @@ def partition_coefficient(memberships: ArrayLike) -> float:
 
 def xie_beni(X: ArrayLike, memberships: ArrayLike, centers: ArrayLike) -> float:
     """Fuzzy scatter per point over the smallest squared gap between centres. Low is good."""
-    points, centers = check_points(X), check_points(centers)
-    scatter = np.sum(check_points(memberships) ** 2 * cdist(points, centers, "sqeuclidean"))
+    points, shares, centers = check_points(X), check_points(memberships), check_points(centers)
+    if shares.shape != (len(points), len(centers)):
+        raise ValueError(
+            f"memberships needs a row for each of the {len(points)} points and a column for each of the "
+            f"{len(centers)} centres, not shape {shares.shape}."
+        )
+    scatter = np.sum(shares**2 * cdist(points, centers, "sqeuclidean"))
     gap = pdist(centers, "sqeuclidean").min(initial=np.inf)
     return float(scatter / len(points) / gap) if 0 < gap < np.inf else np.nan
 

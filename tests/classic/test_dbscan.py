@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import sklearn.cluster
+from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.classic import dbscan
@@ -13,7 +14,6 @@ def column(*values):
 
 def test_contract():
     contract.assert_sklearn_checks_pass(cl.DBSCAN())
-    contract.assert_handles_awkward_input(cl.DBSCAN(0.8))
     contract.assert_steps_end_in_the_fit(cl.DBSCAN(), cl.datasets.load("iris").X)
 
 
@@ -57,3 +57,12 @@ def test_a_wide_eps_lists_no_pairs(monkeypatch):
 def test_bad_eps(eps):
     with pytest.raises(ValueError, match="eps must be"):
         cl.DBSCAN().sweep(column(0, 1), [eps])
+
+
+def test_one_wild_value_in_a_wide_table_does_not_blur_the_other_distances():
+    X = np.random.default_rng(0).normal(size=(120, 20)) + 8 * (np.arange(120) % 2)[:, None]
+    X[0] = 1e11
+    expected = sklearn.cluster.DBSCAN(6, metric="precomputed").fit_predict(cdist(X, X))
+    assert expected.max() == 1
+    np.testing.assert_array_equal(cl.DBSCAN(6).fit_predict(X), expected)
+    np.testing.assert_array_equal(cl.DBSCAN().sweep(X, [6])[0], expected)

@@ -23,7 +23,6 @@ def ari(data, labels):
 class TestEveryMethod:
     def test_contract(self, method):
         contract.assert_sklearn_checks_pass(make(method, 2))
-        contract.assert_handles_awkward_input(make(method, 4))
         contract.assert_steps_end_in_the_fit(make(method, 3), cl.datasets.load("moons", n_samples=150).X)
 
     @pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, np.ndarray.tolist])

@@ -53,12 +53,13 @@ def test_among_ties_and_duplicates_each_merge_is_of_a_closest_pair(linkage, n_fe
             assert size == len(clusters[len(X) + t])
 
 
-def test_cuts_equal_scipys_even_on_a_long_chain():
+def test_cuts_and_steps_equal_scipys_even_on_a_long_chain():
     for X in (np.cumsum(np.arange(1, 70))[:, None], np.random.default_rng(0).normal(size=(69, 2))):
-        model = cl.HAC(linkage="single").fit(X)
-        for k in range(1, 70):
+        model = cl.HAC(1, linkage="single")
+        for k, step in zip(range(69, 0, -1), list(model.steps(X)), strict=True):
             expected = hierarchy.cut_tree(model.linkage_matrix_, k).ravel()
             assert contract.same_partition(model.cut(k), expected)
+            np.testing.assert_array_equal(step.labels, model.cut(k))
 
 
 def test_an_inversion_is_named_and_cut_by_count():

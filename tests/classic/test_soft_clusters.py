@@ -168,3 +168,14 @@ def test_affine_flats_lie_along_parallel_stripes(seed):
     assert cl.metrics.ari(data.y, model.labels_) > 0.9
     gaps, along = X - model.offsets_[model.labels_], model.bases_[model.labels_, 0]
     assert np.abs(gaps[:, 0] * along[:, 1] - gaps[:, 1] * along[:, 0]).mean() < 50 * 0.22
+
+
+def test_flats_ignore_a_constant_column():
+    X = cl.datasets.load("stripes", n_samples=150).X
+    model = cl.MedianKFlats(3, affine=True, random_state=0)
+    assert cl.metrics.ari(model.fit_predict(X), model.fit_predict(np.column_stack([X, np.ones(150)]))) > 0.9
+
+
+def test_a_squash_too_small_to_square_is_refused():
+    with pytest.raises(ValueError, match="squash must be"):
+        cl.SubtractiveClustering(squash=1e-200).fit([[0], [1]])

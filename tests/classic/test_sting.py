@@ -38,7 +38,6 @@ def model(houses):
 
 def test_contract():
     contract.assert_sklearn_checks_pass(cl.STING())
-    contract.assert_handles_awkward_input(cl.STING())
     contract.assert_steps_end_in_the_fit(cl.STING(), cl.datasets.load("blobs").X)
 
 

@@ -3,10 +3,11 @@ import itertools
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
-from clusterlab.graphs import bisect, leading_eigenvectors, neighbor_graph, pixel_graph
+from clusterlab.graphs import bisect, leading_eigenvectors, neighbor_graph, pixel_graph, subgraph
 from clusterlab.graphs.spectrum import _is_thin
 
 
@@ -86,3 +87,30 @@ def test_a_cut_reports_its_cost_and_obeys_the_eigenvalue_bound(seed):
 def test_pixel_weights_by_hand():
     W = pixel_graph(np.array([[0, 0, 200]], dtype=np.uint8), radius=1, contrast=1).toarray()
     np.testing.assert_allclose(W[np.triu_indices(3, 1)], [np.exp(-1), 0, np.exp(-2)])
+
+
+@pytest.mark.parametrize("rows", [[3], [0, 5, 6, 7, 29], range(30), [9, 2, 4, 1]])
+def test_a_subgraph_is_that_block_of_the_matrix(rows):
+    graph = neighbor_graph(cloud(30, 2), 6)
+    np.testing.assert_array_equal(
+        subgraph(graph, np.array(rows)).toarray(), graph.toarray()[np.ix_(rows, rows)]
+    )
+
+
+def test_njws_spare_eigenvalues_are_right_to_four_digits():
+    model = cl.NJW(3, random_state=0).fit(cloud(600, 3))
+    exact = np.linalg.eigvalsh(csgraph.laplacian(model.affinity_matrix_.toarray(), normed=True))[:7]
+    np.testing.assert_allclose(model.eigenvalues_, exact, rtol=1e-4, atol=1e-12)
+
+
+def test_the_building_blocks_take_plain_tables_and_explain_bad_settings():
+    graph = neighbor_graph([[0], [1], [2], [7], [8], [9]], 3)
+    assert bisect(graph.toarray()).side.tolist() in ([0, 0, 0, 1, 1, 1], [1, 1, 1, 0, 0, 0])
+    for call, message in [
+        (lambda: neighbor_graph(cloud(9, 2), sigma=0), "sigma must be"),
+        (lambda: neighbor_graph(cloud(9, 2), -1), "n_neighbors must be"),
+        (lambda: neighbor_graph(cloud(20_000, 1), 20_000), "fill the memory"),
+        (lambda: bisect(graph, least_share=0.7), "least_share must be"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()

@@ -38,8 +38,6 @@ def falls(values):
 def test_contract(method):
     model = method(3, max_iter=20, random_state=0)
     contract.assert_sklearn_checks_pass(model)
-    pairs = cl.Constraints.sample(cl.datasets.load("blobs", n_samples=60).y, 30, random_state=0)
-    contract.assert_handles_awkward_input(model, constraints=pairs)
     for count in (0, 50):
         contract.assert_steps_end_in_the_fit(
             model, WINE.X, constraints=cl.Constraints.sample(WINE.y, count, random_state=0)

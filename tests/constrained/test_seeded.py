@@ -162,3 +162,11 @@ def test_mcssgc_names_a_contradiction():
         cl.MCSSGC().fit(X, seeds=seeds, constraints=cl.Constraints([(0, 1), (1, 2)]))
     with pytest.raises(ValueError, match="points 2 and 3 apart"):
         cl.MCSSGC().fit(X, seeds=seeds, constraints=cl.Constraints(cannot_link=[(2, 3)]))
+
+
+@pytest.mark.parametrize("method", [cl.SSGC, cl.MCSSGC])
+def test_more_copies_of_a_point_than_neighbours_still_share_its_label(method):
+    y = np.arange(150) % 3
+    X = np.array([[0, 0], [1, 0], [5, 5]])[y]
+    np.testing.assert_array_equal(method().fit_predict(X, seeds=np.where(np.arange(150) > 146, y, -1)), y)
+    assert contract.same_partition(method().fit_predict(X), y)

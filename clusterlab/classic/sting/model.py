@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ...arrays import NOISE, Bools, Floats, Ints
 from ...steps import Clusterer, Step
-from ...validation import Allowed, at_least, one_of
+from ...validation import Allowed, at_least, one_of, whole
 from .cells import build_pyramid
 from .language import Interval, Query, parse
 from .search import KEPT, PRUNED, SLACK, Answer, descend, gather
@@ -21,6 +21,13 @@ MAX_SUMMARIES = 8_000_000  # Leaves times attributes: about 400 MB.
 def _is_box(box: Any) -> bool:
     corners = np.asarray(box)
     return corners.shape == (4,) and corners.dtype.kind in "iuf" and bool(np.all(corners[:2] < corners[2:]))
+
+
+LEVELS = Allowed(lambda v: whole(1).accepts(v) and v <= MAX_LEVELS, f"1 to {MAX_LEVELS}")
+BOXES = Allowed(
+    lambda v: isinstance(v, Mapping) and all(map(_is_box, v.values())),
+    "a dict of boxes (left, bottom, right, top)",
+)
 
 
 class STING(Clusterer):
@@ -42,18 +49,11 @@ class STING(Clusterer):
     """
 
     _allowed = {
-        "n_levels": one_of("auto")
-        | Allowed(
-            lambda v: isinstance(v, int | np.integer) and 1 <= int(v) <= MAX_LEVELS, f"1 to {MAX_LEVELS}"
-        ),
+        "n_levels": one_of("auto") | LEVELS,
         "density": at_least(0) | one_of(None),
         "min_area": at_least(0),
         "position": Allowed(lambda v: isinstance(v, list | tuple) and len(v) == 2, "two columns"),
-        "locations": one_of(None)
-        | Allowed(
-            lambda v: isinstance(v, Mapping) and all(map(_is_box, v.values())),
-            "a dict of boxes (left, bottom, right, top)",
-        ),
+        "locations": one_of(None) | BOXES,
     }
 
     def __init__(
@@ -73,9 +73,8 @@ class STING(Clusterer):
 
     def _run(self, X: Floats, watch: bool) -> Iterator[Step]:
         self._build(X)
-        density = (
-            len(X) / self.levels_[-1].count.size / self.leaf_area_ if self.density is None else self.density
-        )
+        mean_density = len(X) / self.levels_[-1].count.size / self.leaf_area_
+        density = mean_density if self.density is None else self.density
         answer = self._answer(Query(density=Interval(density, np.inf), area=Interval(self.min_area, np.inf)))
         self.labels_, self._grid = answer.labels, answer.grid
         if watch:
@@ -84,10 +83,8 @@ class STING(Clusterer):
     def _build(self, X: Floats) -> None:
         names = list(getattr(self, "feature_names_in_", [f"x{column}" for column in range(X.shape[1])]))
         self._axes: list[Any] = [names.index(axis) if axis in names else axis for axis in self.position]
-        if (
-            len({axis for axis in self._axes if isinstance(axis, int | np.integer)} & {*range(len(names))})
-            < 2
-        ):
+        found = {axis for axis in self._axes if isinstance(axis, int | np.integer) and 0 <= axis < len(names)}
+        if len(found) < 2:
             raise ValueError(
                 f"position={self.position!r} must pick two different columns, and X has "
                 f"{len(names)} feature(s): {', '.join(names[:20])}."

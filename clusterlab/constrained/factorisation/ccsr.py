@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Seed
+from ...arrays import Floats, Ints, Seed, count_distinct, unit_rows
 from ...classic.kmeans import KMeans
 from ...constraints import Constraints
 from ...graphs import leading_eigenvectors, neighbor_graph
 from ...steps import PairClusterer, Step
 from ...validation import at_least, one_of, whole
-from .common import TINY, Features
+from .features import Features
 
 
 class Targets:
@@ -45,9 +45,8 @@ class Targets:
 
         ahead, streak = M, 0
         for _ in range(max_iter):
-            values, vectors = np.linalg.eigh(
-                ahead - size * self.gradient(self.products(ahead) - self.targets)
-            )
+            downhill = ahead - size * self.gradient(self.products(ahead) - self.targets)
+            values, vectors = np.linalg.eigh(downhill)
             before, M = M, (vectors * np.maximum(values, 0)) @ vectors.T
             yield M
             if np.linalg.norm(M - ahead) <= tol * np.linalg.norm(M):
@@ -96,13 +95,11 @@ class CCSR(PairClusterer):
 
     def _run(self, X: Floats, pairs: Constraints, watch: bool) -> Iterator[Step]:
         k = self.n_clusters
-        seed = int(
-            np.random.default_rng(self.random_state).integers(2**31)
-        )  # The same whether watched or not.
+        # Every k-means gets this one seed, so the result is the same whether watched or not.
+        seed = int(np.random.default_rng(self.random_state).integers(2**31))
 
         def cluster(embedding: Floats) -> Ints:
-            distinct = len(np.unique(embedding, axis=0))
-            return KMeans(min(k, distinct), n_init=10, random_state=seed).fit(embedding).labels_
+            return KMeans(count_distinct(embedding, k), n_init=10, random_state=seed).fit(embedding).labels_
 
         def embed(M: Floats) -> Floats:
             values, vectors = np.linalg.eigh(M)
@@ -113,7 +110,7 @@ class CCSR(PairClusterer):
 
         graph = neighbor_graph(Features.of(X, complement=False)(X), self.n_neighbors)
         E = leading_eigenvectors(graph, self._count_components(len(pairs))).vectors * np.sqrt(len(X))
-        embedding = E[:, :k] / (np.linalg.norm(E[:, :k], axis=1, keepdims=True) + TINY)
+        embedding = unit_rows(E[:, :k])
         if watch:
             yield step(f"Start from the {k} smoothest eigenvectors, as NJW does.", embedding, None)
         self.n_iter_, self.objective_ = 1, 0.0  # With no pairs, rows of length 1 meet every target.

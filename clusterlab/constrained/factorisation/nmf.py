@@ -15,7 +15,8 @@ from ...constraints import Constraints
 from ...jit import kernel
 from ...steps import PairClusterer, Step
 from ...validation import at_least, between, one_of, whole
-from .common import TINY, Factors, Features, kmeans_start, row_shares, settle
+from .features import Features
+from .rounds import TINY, Factors, kmeans_start, like, row_shares, settle
 
 PREDICT_ROUNDS = 100
 
@@ -34,7 +35,7 @@ class PairFactors(Factors):
         return row_shares(self.H * self.W.sum(axis=0))
 
     def improve(self) -> None:
-        self.W = self.W * (self.H.T @ self.X).T / (self.W @ (self.H.T @ self.H) + TINY)
+        self.W = self.W * (self.X.T @ like(self.X, self.H)) / (self.W @ (self.H.T @ self.H) + TINY)
         self.improve_codes()
 
     def improve_codes(self) -> None:
@@ -45,15 +46,15 @@ class PairFactors(Factors):
 
     def forces(self) -> tuple[Floats, Floats]:
         """What raises each entry of H, and what lowers it. The gradient is 2·(down − up)."""
-        up, down = self.X @ self.W, self.H @ (self.W.T @ self.W)
+        up, down = (self.X @ like(self.X, self.W)).astype(float), self.H @ (self.W.T @ self.W)
         _add_pair_forces(self.H, self.pairs.pairs, self.pairs.must, self.strengths, up, down)
         return up, down
 
     def objective(self) -> float:
         first, second = self.H[self.pairs.pairs.T]
-        misses = np.sum(first * second, axis=1) - self.pairs.must
+        errors, misses = self.X - self.H @ self.W.T, np.einsum("pk,pk->p", first, second) - self.pairs.must
         # A is symmetric, so each pair counts twice.
-        return float(np.sum((self.X - self.H @ self.W.T) ** 2) + 2 * self.strengths @ misses**2)
+        return float(np.vdot(errors, errors) + 2 * self.strengths @ misses**2)
 
     def extras(self) -> dict[str, Floats]:
         return {"codes": self.H, "components": self.W.T}
@@ -135,7 +136,7 @@ class ConstrainedNMF(PairClusterer):
             rng = np.random.default_rng(self.random_state)
             H, W = rng.uniform(0.01, 2, (len(X), k)) / k, rng.uniform(0.01, 2, (features.shape[1], k))
             W *= features.mean()
-        factors = self._factors(features, W, H, pairs)
+        factors = self._factors(features.astype(np.float32), W, H, pairs)
         self.n_iter_ = yield from settle(factors, pairs, self.max_iter, self.tol, watch)
         self._keep(factors)
 

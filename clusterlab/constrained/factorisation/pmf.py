@@ -13,7 +13,8 @@ from ...arrays import Floats, Seed
 from ...constraints import Constraints
 from ...steps import PairClusterer, Step
 from ...validation import at_least, between, whole
-from .common import TINY, Factors, Features, kmeans_start, row_shares, settle
+from .features import Features
+from .rounds import TINY, Factors, kmeans_start, row_shares, settle
 
 
 class PenalisedFactors(Factors):

@@ -2,8 +2,10 @@
 clustering", Knowledge and Information Systems, 2008. The similarity and the size of its edits are ours."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from ...arrays import Floats, Ints, Seed
 from ...classic.centers import squared_distances
@@ -11,15 +13,19 @@ from ...constraints import Constraints
 from ...graphs import nearest_neighbors
 from ...steps import PairClusterer, Step
 from ...validation import at_least, between, check_size, whole
-from .common import TINY, Factors, Features, kmeans_start, row_shares, settle
+from .features import Features
+from .rounds import TINY, Factors, kmeans_start, like, row_shares, settle
 
 MAX_POINTS = 8_000
 
 
 def similarities(X: Floats, n_neighbors: int) -> Floats:
+    """K, in single precision. Entries stop at exp(-40), since far smaller ones slow the processor down."""
     sigma = nearest_neighbors(X, n_neighbors)[0].max(axis=1, initial=0).mean()
-    K = squared_distances(X, X)
-    return np.exp(np.multiply(K, -0.5 / max(sigma**2, TINY), out=K), out=K)
+    K = np.empty((len(X), len(X)), dtype=np.float32)
+    for rows in gen_batches(len(X), 32):
+        K[rows] = np.maximum(squared_distances(X[rows], X) * (-0.5 / max(sigma**2, TINY)), -40)
+    return np.exp(K, out=K)
 
 
 def weakest_cluster(K: Floats, labels: Ints) -> float:
@@ -29,7 +35,7 @@ def weakest_cluster(K: Floats, labels: Ints) -> float:
     """
     members = (labels[:, None] == np.unique(labels)).astype(float)
     members /= np.linalg.norm(members, axis=0)
-    return max(float(np.linalg.eigvalsh(members.T @ K @ members)[0]), 0)
+    return max(float(np.linalg.eigvalsh(like(K, members).T @ K @ members)[0]), 0)
 
 
 def edit(K: Floats, pairs: Constraints, size: float) -> None:
@@ -44,21 +50,30 @@ class SimilarityFactors(Factors):
 
     def __init__(self, K: Floats, G: Floats) -> None:
         self.K, self.G, self.S = K, G, np.eye(G.shape[1]) + 0.01
+        self.KG = self.multiply()
+
+    def multiply(self) -> Floats:
+        """KG, the one product that takes time n². K is symmetric, and this order is the faster."""
+        return (like(self.K, self.G).T @ self.K).T.astype(float)
 
     def memberships(self) -> Floats:
         return row_shares(self.G * np.sqrt(np.diag(self.S)))
 
     def improve(self) -> None:
-        G, S = self.G, self.S
-        KG, overlap = (G.T @ self.K).T, G.T @ G
+        G, S, KG, overlap = self.G, self.S, self.KG, self.G.T @ self.G
         self.S = S = S * np.sqrt(G.T @ KG / (overlap @ S @ overlap + TINY))
         self.G = G * np.sqrt(np.sqrt(KG @ S / (G @ (S @ overlap @ S) + TINY)))
+        self.KG = self.multiply()
 
     def objective(self) -> float:
         """Multiplied out, so as not to build a second n by n matrix."""
-        G, S, K = self.G, self.S, self.K
+        G, S = self.G, self.S
         product = G.T @ G @ S
-        return float(np.vdot(K, K) - 2 * np.sum(G.T @ K @ G * S) + np.trace(product @ product))
+        return float(self.squared_size - 2 * np.sum(G.T @ self.KG * S) + np.trace(product @ product))
+
+    @cached_property
+    def squared_size(self) -> float:
+        return float(np.vecdot(self.K, self.K).sum(dtype=float))
 
 
 class SSNMF(PairClusterer):
@@ -70,7 +85,7 @@ class SSNMF(PairClusterer):
     similarity is Gaussian, as wide as the mean distance to the `n_neighbors`-th neighbour.
 
     A run ends when ten rounds move no share in `memberships_` by `tol`, or after `max_iter`, each of time
-    n²·k. It takes at most 8,000 points, for which the matrix fills 512 MB.
+    n²·k. It takes at most 8,000 points, for which the matrix fills 256 MB.
     """
 
     _allowed = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, Seed
-from ...classic.centers import cluster_means, kmeans_plus_plus, own_distances
+from ...arrays import Floats, Ints, Seed, ranks
+from ...classic.centers import cluster_means, kmeans_plus_plus
 from ...classic.lloyd import best_of
 from ...classic.nearest import Nearest, nearest_center
 from ...steps import SeedClusterer, Step
@@ -26,13 +26,10 @@ class Pinned(Nearest):
         labels[self.pinned] = self.seeds[self.pinned]
         return int(placed) + super().assign(centers, labels)
 
-    def update(self, centers: Floats, labels: Ints) -> Floats:
-        """An empty cluster takes the worst-served point that is free to join it."""
-        means, totals = cluster_means(self.X, self.weights, labels, len(centers))
-        if len(empty := np.flatnonzero(totals == 0)):
-            errors = np.where(self.seeds < 0, own_distances(self.X, means, labels), -1)
-            means[empty] = self.X[np.argsort(-errors)[: len(empty)]]
-        return means
+    def worst_served(self, centers: Floats, labels: Ints) -> Ints:
+        """Seeds come last, since they are not free to join an empty cluster."""
+        order = super().worst_served(centers, labels)
+        return order[np.argsort(self.seeds[order] >= 0, kind="stable")]
 
 
 class SeededKMeans(SeedClusterer):
@@ -80,7 +77,7 @@ class SeededKMeans(SeedClusterer):
         starts = [means]
         if not sizes.all():
             rng, seeded = np.random.default_rng(self.random_state), sizes > 0
-            places = np.argsort(np.argsort(~seeded, kind="stable"))  # k-means++ lists the seeded ones first.
+            places = ranks(~seeded)  # k-means++ lists the seeded ones first.
             starts = [kmeans_plus_plus(X, k, rng, chosen=means[seeded])[places] for _ in range(self.n_init)]
         best = yield from best_of(
             starts, lambda: Pinned(X, seeds) if self.pinned else Nearest(X), self.max_iter, watch

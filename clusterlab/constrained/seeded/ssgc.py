@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from ...arrays import NOISE, Floats, Ints
 from ...constraints import Constraints
 from ...graphs import nearest_neighbors
+from ...jit import kernel
 from ...steps import SeedClusterer, Step
 from ...validation import whole
 from .spread import last_step, spread, spreading_steps
@@ -28,10 +29,30 @@ def shared_neighbor_edges(X: Floats, n_neighbors: int) -> tuple[Ints, Ints]:
     first, second = np.repeat(np.arange(n), count), rows.ravel()
     mutual = (first < second) & np.isin(first * n + second, second * n + first)
     edges = np.column_stack([first[mutual], second[mutual]])
-    lists = np.sort(rows.astype(np.int32)[edges].reshape(len(edges), 2 * count), axis=1)
-    shared = np.sum(lists[:, 1:] == lists[:, :-1], axis=1)  # A common neighbour appears twice.
-    order = np.lexsort([distances.ravel()[mutual], -shared])
+    shared = np.zeros(len(edges), dtype=np.int64)
+    _count_shared(np.ascontiguousarray(rows), edges, np.full(n, -1), shared)
+    copies = _crowded_copies(X, count)
+    edges, shared = np.concatenate([copies, edges]), np.append(np.full(len(copies), count - 1), shared)
+    order = np.lexsort([np.append(np.zeros(len(copies)), distances.ravel()[mutual]), -shared])
     return edges[order], shared[order]
+
+
+def _crowded_copies(X: Floats, n_neighbors: int) -> Ints:
+    """Edges that join the copies of a point, where they are too many to all list each other."""
+    _, first, which, counts = np.unique(X, axis=0, return_index=True, return_inverse=True, return_counts=True)
+    later = np.flatnonzero((counts[which] > n_neighbors + 1) & (first[which] != np.arange(len(X))))
+    return np.column_stack([first[which[later]], later])
+
+
+@kernel
+def _count_shared(neighbors: Ints, edges: Ints, listed_by: Ints, shared: Ints) -> None:
+    """One end of each edge marks its neighbours, and the other counts the marks among its own."""
+    for edge in range(len(edges)):
+        first, second = edges[edge, 0], edges[edge, 1]
+        for neighbor in neighbors[first]:
+            listed_by[neighbor] = first
+        for neighbor in neighbors[second]:
+            shared[edge] += listed_by[neighbor] == first
 
 
 def cut_and_spread(
@@ -95,7 +116,7 @@ class SSGC(SeedClusterer):
     for the whole graph, so one wrong seed shatters every cluster. A class needs a seed to be found.
 
     With no seeds the threshold is half of `n_neighbors`, and each large piece is a cluster, as in the
-    method of Jarvis and Patrick (1973). X is measured as given. Memory grows as n times n_neighbors².
+    method of Jarvis and Patrick (1973). X is measured as given. Memory grows as n times n_neighbors.
 
     >>> SSGC(n_neighbors=2).fit([[0], [1], [2], [10], [14], [18]], seeds=[0, -1, -1, -1, -1, 1]).labels_
     array([0, 0, 0, 1, 1, 1])

@@ -1,7 +1,6 @@
-"""What the factorisations share: non-negative features, a start from k-means, and the loop."""
+"""The loop of multiplicative updates that the factorisations share, and its start from k-means."""
 
 from collections.abc import Generator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,34 +14,18 @@ TINY = 1e-12
 CHECK_EVERY = 10
 
 
-class Features(NamedTuple):
-    """Turns any X into non-negative features of a standard size.
-
-    Each column is scaled to 0..1, and a constant one to 0. With `complement` its mirror 1 − x is added, so
-    that a low value is as much evidence as a high one. Last, all are multiplied by `gain`, which brings
-    their variances to a sum of ½. A pair's weight then means the same with 4 features as with 400.
-    """
-
-    low: Floats
-    span: Floats
-    complement: bool
-    gain: float
-
-    @classmethod
-    def of(cls, X: Floats, complement: bool) -> "Features":
-        unit = cls(X.min(axis=0), np.ptp(X, axis=0), complement, 1.0)
-        return unit._replace(gain=float(np.sqrt(0.5 / (unit(X).var(axis=0).sum() or 0.5))))
-
-    def __call__(self, X: Floats) -> Floats:
-        varies = self.span > 0
-        scaled = np.clip((X - self.low) / np.where(varies, self.span, np.inf), 0, 1)
-        return self.gain * (np.hstack([scaled, (1 - scaled) * varies]) if self.complement else scaled)
-
-
 def kmeans_start(X: Floats, n_clusters: int, random_state: Seed) -> tuple[Floats, KMeans]:
     """Codes that lean towards each point's k-means cluster. None is 0, since a product never leaves 0."""
     kmeans = KMeans(n_clusters, n_init=10, random_state=random_state).fit(X)
     return (np.eye(n_clusters)[kmeans.labels_] + 0.2) / 1.2, kmeans
+
+
+def like(large: Floats, factor: Floats) -> Floats:
+    """`factor` in the precision of `large`. Their product takes most of a round, and half as long in single.
+
+    A factor's entries shrink without end, and the processor is slow on the tiniest numbers: hence the 1e-15.
+    """
+    return factor.astype(np.promote_types(large.dtype, np.float32)) + 1e-15
 
 
 def row_shares(table: Floats) -> Floats:
