@@ -57,3 +57,13 @@ def dumbbell(random_state: Seed = 0) -> Dataset:
     sparse = patch(7, 12, 2, 0.4)
     y = np.repeat([0, 1], [len(dense), len(sparse)])
     return Dataset("dumbbell", np.vstack([dense, sparse]), y, ["x", "y"], credit=CREDIT)
+
+
+def blobs_with(trouble: str, random_state: Seed = 0) -> Dataset:
+    """Two blobs of 30 points, and then a thin "bridge" between them or one far "outlier"."""
+    extras = {"bridge": np.linspace([-1.8, 0], [1.8, 0], 14), "outlier": np.array([[3.0, 7.0]])}
+    if trouble not in extras:
+        raise ValueError(f'The blobs come with a "bridge" or an "outlier", not {trouble!r}.')
+    middles = np.repeat([[-2.5, 0], [2.5, 0]], 30, axis=0)
+    X = np.vstack([np.random.default_rng(random_state).normal(middles, 0.5), extras[trouble]])
+    return Dataset(trouble, X, (X[:, 0] > 0).astype(np.int64), ["x", "y"], credit=CREDIT)

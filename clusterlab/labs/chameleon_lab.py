@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Ints
+from ..arrays import Bools
 from ..classic.chameleon import Chameleon
-from ..classic.dbscan import DBSCAN
 from ..datasets import Dataset, load
 from ..datasets.scenes import dumbbell, town_and_country
 from ..steps import Step
 from .cluster_count import ClusterCount
-from .dbscan_lab import epsilon_range
 from .frame import Frame, Lines, StepsLab, links, slider
+from .rivals import Rivals
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -46,7 +45,7 @@ class ChameleonLab(StepsLab):
         self.count = ClusterCount(n_clusters)
         self.n_neighbors = slider("neighbours", [2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 80, 120], n_neighbors)
         self.alpha = slider("alpha", [0, 0.5, 1, 2, 3, 5, 8, 15, 30], alpha)
-        self._compared: tuple[Dataset | None, int] = None, 0
+        self.rivals: Rivals | None = None
         super().__init__(X, y, own_controls=[self.n_neighbors, self.alpha, self.count.slider], **options)
 
     def example(self, name: str) -> Dataset:
@@ -67,29 +66,14 @@ class ChameleonLab(StepsLab):
         return self.estimator.steps(self.X)
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
-        from sklearn.cluster import AgglomerativeClustering, Birch  # Slow to import.
-
         stops = yield from super().prepare()
         upper = sparse.triu(self.estimator.affinity_matrix_).tocoo()
         self.edges = np.column_stack([upper.row, upper.col])[np.argsort(-upper.data)]
-        if self._compared[0] is not self.data or self._compared[1] != self.count.value:
-            k, spread = self.count.value, float(np.sqrt(self.X.var(axis=0).sum()))
-            dbscans = DBSCAN(min_samples=5).sweep(self.X, eps=epsilon_range(self.X, 30)[0])
-            birches = []
-            for share in (0.1, 0.2):
-                yield "Running BIRCH"
-                birch = Birch(threshold=share * spread or 1, n_clusters=None).fit(self.X)
-                groups = np.arange(len(birch.subcluster_centers_))
-                if len(groups) > k:  # Birch can do this itself, but warns when it has too few.
-                    groups = AgglomerativeClustering(k).fit_predict(birch.subcluster_centers_)
-                birches.append(groups[birch.labels_])
-            self.rivals = [self._best("DBSCAN", dbscans), self._best("BIRCH", birches)]
-            self._compared = self.data, k
+        if self.rivals is None or self.rivals.stage.data is not self.data:
+            self.rivals = Rivals(self.stage)
+        yield "Running DBSCAN and BIRCH"
+        self.thumbnails = [self.rivals.dbscan, self.rivals.birch(self.count.value)]
         return stops
-
-    def _best(self, name: str, results: Sequence[Ints] | Ints) -> Frame:
-        scores = np.nan_to_num([self.stage.score(labels) for labels in results], nan=-1)
-        return Frame(results[int(scores.argmax())], title=f"{name} at its best", small=True)
 
     def frame(self, stop: int) -> Frame:
         step, before = self.steps[stop], self.steps[max(stop - 1, 0)]
@@ -102,9 +86,9 @@ class ChameleonLab(StepsLab):
             marks = [self._links(was_inside & ~inside, color="bad", above=True)]
         elif phase == "merge":
             marks = [self._links(inside & ~was_inside, color="ink", width=1, above=True)]
-        return Frame(step.labels, step.caption, marks=marks, beside=self.rivals, model=self.estimator)
+        return Frame(step.labels, step.caption, marks=marks, beside=self.thumbnails, model=self.estimator)
 
-    def _links(self, chosen: Any, **style: Any) -> Lines:
+    def _links(self, chosen: Bools, **style: Any) -> Lines:
         return links(self.xy, self.edges[chosen][:MAX_DRAWN_EDGES], **style)
 
     def chart(self) -> "Figure":

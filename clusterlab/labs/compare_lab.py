@@ -13,8 +13,9 @@ from ..classic.hac import HAC
 from ..classic.kmeans import KMeans
 from ..classic.mixture import GaussianMixture
 from ..classic.njw import NJW
-from ..datasets import Dataset, load
-from .dbscan_lab import epsilon_range
+from ..datasets import Dataset
+from .dbscan_ranges import epsilon_range
+from .examples import drawn_or_iris
 from .frame import Frame, Gesture, Lab, Tool
 from .frame.film import in_words
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 BLANK_PAGE = Dataset("draw your own", np.array([[-3.0, -3], [3, 3]]), np.array([-1, -1]), ["x", "y"])
+PAGE = (-3.3, 3.3, -3.3, 3.3)
 
 
 class CompareLab(Lab):
@@ -54,12 +56,13 @@ class CompareLab(Lab):
             names = names if len(set(names)) == len(names) else list(map(repr, methods))
             methods = dict(zip(names, methods, strict=True))
         self.chosen = methods
+        self._fitted_on: Dataset | None = None
+        # By a method's name and its k, if it takes one: the settings of its last fit, and the result.
+        self._fits: dict[tuple[str, int | None], tuple[dict[str, int], Frame]] = {}
         super().__init__(X, y, **options)
 
     def example(self, name: str) -> Dataset:
-        if name == BLANK_PAGE.name:
-            return BLANK_PAGE
-        return load(name) if name == "iris" else load(name, n_samples=300)
+        return BLANK_PAGE if name == BLANK_PAGE.name else drawn_or_iris(name, 300)
 
     def tools(self) -> list[Tool]:
         return [replace(super().tools()[0], use=self._draw, hint="Drag in the first panel to add points.")]
@@ -71,6 +74,8 @@ class CompareLab(Lab):
             self.brush(gesture)
 
     def prepare(self) -> Sequence[int]:
+        if self._fitted_on is not self.data:
+            self._fitted_on, self._fits = self.data, {}
         self.methods = self.chosen or {
             "k-means": KMeans(),
             "Gaussian mixture": GaussianMixture(),
@@ -100,20 +105,25 @@ class CompareLab(Lab):
             yield stop, replace(first, caption=caption, facts=facts, beside=others, model=models)
 
     def _panel(self, name: str, method: Any, k: int) -> Frame:
-        # A drawing keeps its page, so that the picture does not jump after each stroke.
-        extent = (-3.3, 3.3, -3.3, 3.3) if self.data.name == BLANK_PAGE.name else None
+        """A method is fitted again only when something that it depends on has changed."""
         if self.data is BLANK_PAGE:
-            return Frame(np.zeros(0, dtype=int), title=name, extent=extent)
-        settings = {"n_clusters": k, "random_state": self.seed}
-        model = clone(method).set_params(
-            **{key: settings[key] for key in settings.keys() & method.get_params()}
-        )
+            return Frame(np.zeros(0, dtype=int), title=name, extent=PAGE)
+        offered = {"n_clusters": k, "random_state": self.seed}
+        settings = {key: offered[key] for key in offered.keys() & method.get_params()}
+        key = name, settings.get("n_clusters")
+        if key not in self._fits or self._fits[key][0] != settings:
+            self._fits[key] = settings, self._fit(name, clone(method).set_params(**settings))
+        # A drawing keeps its page, so that the picture does not jump after each stroke.
+        return replace(self._fits[key][1], extent=PAGE if self.data.name == BLANK_PAGE.name else None)
+
+    def _fit(self, name: str, model: Any) -> Frame:
         try:
             labels = model.fit_predict(self.X)
         except ValueError as error:
-            return replace(self.film.blank(), title=name, caption=f"{name}: {in_words(error)}", extent=extent)
-        score = self.stage.score_name, self.stage.score(labels)
-        return Frame(labels, title=f"{name} · {score[1]:.2f}", score=score, model=model, extent=extent)
+            return replace(self.film.blank(), title=name, caption=f"{name}: {in_words(error)}")
+        score = self.stage.score(labels)
+        note = "" if np.isnan(score) else f"{score:.2f}"
+        return Frame(labels, title=name, note=note, score=(self.stage.score_name, score), model=model)
 
     def chart(self) -> "Figure":
         from ..plots import lines

@@ -1,28 +1,26 @@
 """Agglomerative clustering, one merge at a time, beside its dendrogram."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from functools import partial
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from ..arrays import Floats, Ints
-from ..classic.hac import HAC, cut_tree, merge_step
+from ..classic.hac import HAC, cut_tree, merge_caption
 from ..classic.linkage import LINKAGES
-from ..datasets import Dataset, load
+from ..datasets import Dataset
+from ..datasets.scenes import blobs_with
 from ..distances import Distance
 from ..plots.trees import MAX_LEAVES, Dendrogram
-from ..validation import check_size
+from .examples import drawn_or_iris
 from .frame import Frame, Lab, Lines, Mark, choice
-from .frame.student import call_student
+from .student_linkage import Linkage, link_by_function
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-Linkage = Callable[[Floats, Floats], float]
-MAX_STUDENT_POINTS = 300
 MAX_OUTLINES = 40
 MAX_PAIRS_SEARCHED = 1_000_000
 
@@ -61,16 +59,12 @@ class HACLab(Lab):
         super().__init__(X, y, own_controls=own_controls, **options)
 
     def example(self, name: str) -> Dataset:
-        if name in ("blobs", "moons", "iris"):
-            return load(name) if name == "iris" else load(name, n_samples=60 if name == "blobs" else 100)
+        if name in ("bridge", "outlier"):
+            return blobs_with(name)
         if name == "inversion":
             X = np.array([[0, 0], [2, 0], [1, 1.8], [6, 0], [8.3, 0.2]])
             return Dataset(name, X, np.array([0, 0, 0, 1, 1]), ["x", "y"])
-        rng = np.random.default_rng(0)
-        X = rng.normal(0, 0.5, (60, 2)) + np.repeat([[-2.5, 0], [2.5, 0]], 30, axis=0)
-        more = np.linspace([-1.8, 0], [1.8, 0], 14) if name == "bridge" else np.array([[3.0, 7.0]])
-        y = np.concatenate([np.repeat([0, 1], 30), more[:, 0] > 0])
-        return Dataset(name, np.vstack([X, more]), y, ["x", "y"])
+        return drawn_or_iris(name, 60 if name == "blobs" else 100)
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
         n = len(self.X)
@@ -78,11 +72,8 @@ class HACLab(Lab):
             self.tree = yield from link_by_function(self.X, self.function)
         else:
             self.tree = self._estimator(1).fit(self.X).linkage_matrix_
-        self.dendrogram, self._lineage, self._outlines = (
-            Dendrogram(self.tree),
-            lineage(self.tree),
-            dict[Any, Any](),
-        )
+        self.dendrogram, self._lineage = Dendrogram(self.tree), lineage(self.tree)
+        self._outlines: dict[tuple[int, int], Lines] = {}  # By a cluster's number and size.
         # Every merge that the dendrogram shows is a stop, and so are a few of the earlier ones.
         hidden = max(n - MAX_LEAVES, 0)
         return np.union1d(np.linspace(0, hidden, 20, dtype=int), range(hidden, n)).tolist()
@@ -108,7 +99,7 @@ class HACLab(Lab):
         marks = [self._outline(labels, group) for group in groups] if len(groups) <= MAX_OUTLINES else []
         caption = "Start: every point is a cluster of its own."
         if merges:
-            caption = merge_step(self.tree, merges - 1).caption
+            caption = merge_caption(self.tree, merges - 1)
             marks.append(self._last_merge(labels, k))
         return Frame(
             labels,
@@ -159,29 +150,6 @@ def lineage(tree: Floats) -> Ints:
         leaders.append(leaders[larger])
         numbers[leaders[smaller]] = n - 1 - t
     return numbers
-
-
-def link_by_function(X: Floats, function: Linkage) -> Generator[str, None, Floats]:
-    """The linkage matrix under any rule. With no update formula, each new cluster is measured afresh."""
-    n = len(X)
-    check_size("A linkage of your own", n, MAX_STUDENT_POINTS, "one of the library's")
-    members, merges = [X[[row]] for row in range(n)], np.empty((n - 1, 4))
-    gaps, living = np.full((2 * n, 2 * n), np.inf), list[int]()
-    for cluster in range(2 * n - 1):
-        if cluster >= n:
-            a, b = np.divmod(gaps.argmin(), 2 * n)
-            members.append(np.vstack([members[a], members[b]]))
-            merges[cluster - n] = a, b, gaps[a, b], len(members[-1])
-            gaps[[a, b], :] = gaps[:, [a, b]] = np.inf
-            living = [other for other in living if other not in (a, b)]
-        for other in living:
-            gap = call_student(function, members[other], members[cluster])
-            if not (isinstance(gap, Real) and 0 <= float(gap) < np.inf):
-                raise ValueError(f"Your function must return one number from 0 up, not {gap!r:.60}.")
-            gaps[other, cluster] = gap
-        living.append(cluster)
-        yield f"Running your function: cluster {cluster + 1} of {2 * n - 1}"
-    return merges
 
 
 hac = HACLab

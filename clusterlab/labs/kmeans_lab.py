@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from scipy.spatial import Voronoi
 
 from ..arrays import Floats, Ints
 from ..classic.centers import starting_centers
@@ -13,7 +14,8 @@ from ..classic.nearest import nearest_center
 from ..projection import with_gaps
 from ..steps import Step
 from ..validation import check_cluster_count
-from .frame import Frame, Gesture, Lines, Raster, StepsLab, Tool, choice, slider
+from .cluster_count import ClusterCount
+from .frame import Frame, Gesture, Lines, StepsLab, Tool, choice
 from .frame.student import call_student, student_labels
 
 Assign = Callable[[Floats, Floats], Ints]
@@ -71,13 +73,13 @@ class KMeansLab(StepsLab):
         update: Update | None = None,
         **options: Any,
     ) -> None:
-        self.n_clusters, self._given_clusters = slider("k", range(1, 13), n_clusters), n_clusters
+        self.count = ClusterCount(n_clusters)
         self.init = choice("start", ["random", "k-means++"], init)
         self.own_steps = assign, update
-        super().__init__(X, y, own_controls=[self.n_clusters, self.init], **options)
+        super().__init__(X, y, own_controls=[self.count.slider, self.init], **options)
 
     def fit_controls(self) -> None:
-        self.n_clusters.value = self._given_clusters or int(np.clip(self.data.n_classes or 3, 2, 12))
+        self.count.suit(self.data)
 
     def opening_stop(self) -> int:
         return 1
@@ -94,7 +96,7 @@ class KMeansLab(StepsLab):
         self.edit(at=1, dragged=(self._start_settings(), centers))
 
     def _start_settings(self) -> tuple[int, str, int]:
-        return self.n_clusters.value, self.init.value, self.seed
+        return self.count.value, self.init.value, self.seed
 
     def run(self) -> Iterable[Step]:
         k, init, seed = self._start_settings()
@@ -116,12 +118,21 @@ class KMeansLab(StepsLab):
         if step.objective is not None:
             frame.facts = [f"SSE {step.objective:,.5g}"]
         # With more features, the nearest centre is not a matter of the two on show.
-        if self.X.shape[1] <= 2 and stop > 0:
-            chosen_by = self.steps[stop - (step.extras["phase"] == "update")].extras["centers"]
-            places, extent = self.stage.grid(240, reach=2.2)
-            regions = nearest_center(places.reshape(-1, 2), self.view.project(chosen_by))
-            frame.marks.insert(0, Raster(regions.reshape(places.shape[:2]), extent))
+        if self.X.shape[1] <= 2:
+            frame.marks = [*nearest_regions(paths[:, -1], self.xy), *frame.marks]
         return frame
+
+
+def nearest_regions(centers: Floats, xy: Floats) -> list[Lines]:
+    """For each centre, the places around the points `xy` that are nearer to it than to any other."""
+    middle, size = xy.mean(axis=0), np.ptp(np.vstack([xy, centers]), axis=0).max() or 1
+    far_corners = 30 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])  # They close the outer regions.
+    diagram = Voronoi(np.vstack([(centers - middle) / size, far_corners]))
+    regions = []
+    for cluster, region in enumerate(diagram.point_region[: len(centers)]):
+        corners = middle + size * diagram.vertices[diagram.regions[region]]
+        regions.append(Lines([*corners, corners[0]], cluster=cluster, width=1, opacity=0.4, fill=0.15))
+    return regions
 
 
 kmeans = KMeansLab

@@ -9,6 +9,7 @@ from .. import metrics
 from ..arrays import NOISE, Ints
 from ..classic.kmeans import KMeans
 from ..datasets import Dataset, load
+from .examples import drawn_or_iris
 from .frame import Frame, Lab, Mark, Text, boxes, choice
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class ScoresLab(Lab):
 
     def example(self, name: str) -> Dataset:
         if name != "three blobs":
-            return load(name) if name == "iris" else load(name, n_samples=120)
+            return drawn_or_iris(name, 120)
         blobs = load("blobs", n_samples=200)
         assert blobs.y is not None
         return Dataset(name, blobs.X[blobs.y < 3], blobs.y[blobs.y < 3], blobs.feature_names)
@@ -90,35 +91,8 @@ class ScoresLab(Lab):
             labels,
             f"{damaged.sum():,} points {DAMAGE[self.damage.value]}. {listed}",
             score=("NMI" if self.y is not None else "NMI with k-means", metrics.nmi(self.truth, labels)),
-            beside=[self._table(labels)],
+            beside=[contingency_panel(self.truth, labels, self.columns)],
         )
-
-    def _table(self, labels: Ints) -> Frame:
-        """The contingency table as a panel, so that it changes in the same paint as the points."""
-        counts = np.zeros((self.truth.max() + 1, len(self.columns)), dtype=int)
-        np.add.at(counts, (self.truth, np.searchsorted(self.columns, labels)), 1)
-        n_rows, n_columns = counts.shape
-        numbered, height = n_columns <= MAX_NUMBERED_COLUMNS, max(1, n_columns / n_rows / 2)
-        marks: list[Mark] = []
-        for (row, column), count in np.ndenumerate(counts):
-            if count or numbered:
-                cell = [column - 0.5, column + 0.5, -(row + 0.5) * height, -(row - 0.5) * height]
-                color: Any = (
-                    {"color": "muted"} if self.columns[column] < 0 else {"cluster": self.columns[column]}
-                )
-                marks.append(
-                    boxes(cell, width=1, opacity=0.4, fill=0.6 * count / counts.sum(1).max(), **color)
-                )
-            if numbered:
-                marks.append(Text([column, -row * height], str(count), "ink" if count else "muted"))
-        if numbered:
-            names = ["×" if cluster < 0 else str(cluster) for cluster in self.columns]
-            marks += [Text([column, 0.8 * height], name) for column, name in enumerate(names)]
-            marks += [Text([-0.85, -row * height], chr(ord("A") + row)) for row in range(n_rows)]
-        extent = (-1.25, n_columns - 0.3, -n_rows * height, 1.2 * height)
-        title = "class (row) by cluster (column)"
-        nothing = np.zeros(0, dtype=int)
-        return Frame(nothing, title=title, points=np.zeros((0, 2)), extent=extent, marks=marks, small=True)
 
     def chart(self) -> "Figure":
         from ..plots import lines, subplots
@@ -138,6 +112,30 @@ class ScoresLab(Lab):
             grid.add_scatter(x=self.stops, y=values, mode="lines", name="", row=row, col=1)
         grid.update_annotations(font_size=11).update_yaxes(nticks=3)
         return grid.update_layout(showlegend=False, xaxis5_title=self.slider_name)
+
+
+def contingency_panel(truth: Ints, labels: Ints, columns: Ints) -> Frame:
+    """The table as a panel, which changes in the same paint as the points. `columns` lists the clusters."""
+    counts = np.zeros((truth.max() + 1, len(columns)), dtype=int)
+    np.add.at(counts, (truth, np.searchsorted(columns, labels)), 1)
+    n_rows, n_columns = counts.shape
+    numbered, height = n_columns <= MAX_NUMBERED_COLUMNS, max(1, n_columns / n_rows / 2)
+    marks: list[Mark] = []
+    for (row, column), count in np.ndenumerate(counts):
+        if count or numbered:
+            cell = [column - 0.5, column + 0.5, -(row + 0.5) * height, -(row - 0.5) * height]
+            color: Any = {"color": "muted"} if columns[column] < 0 else {"cluster": columns[column]}
+            marks.append(boxes(cell, width=1, opacity=0.4, fill=0.6 * count / counts.sum(1).max(), **color))
+        if numbered:
+            marks.append(Text([column, -row * height], str(count), "ink" if count else "muted"))
+    if numbered:
+        names = ["×" if cluster < 0 else str(cluster) for cluster in columns]
+        marks += [Text([column, 0.8 * height], name) for column, name in enumerate(names)]
+        marks += [Text([-0.85, -row * height], chr(ord("A") + row)) for row in range(n_rows)]
+    extent = (-1.25, n_columns - 0.3, -n_rows * height, 1.2 * height)
+    title = "class (row) by cluster (column)"
+    nothing = np.zeros(0, dtype=int)
+    return Frame(nothing, title=title, points=np.zeros((0, 2)), extent=extent, marks=marks, small=True)
 
 
 scores = ScoresLab

@@ -8,10 +8,11 @@ from scipy import sparse
 
 from ..classic.njw import NJW
 from ..classic.normalized_cut import NormalizedCut
-from ..datasets import Dataset, load
+from ..datasets import Dataset
 from ..graphs import bisect, leading_eigenvectors, nearest_neighbors
 from ..projection import default_view
 from .cluster_count import ClusterCount
+from .examples import drawn_or_iris
 from .frame import Frame, Lab, choice, links, slider
 from .frame.controls import rounded
 
@@ -46,7 +47,7 @@ class SpectralLab(Lab):
         super().__init__(X, y, own_controls=[self.n_neighbors, self.count.slider, self.method], **options)
 
     def example(self, name: str) -> Dataset:
-        return load(name) if name == "iris" else load(name, n_samples=300)
+        return drawn_or_iris(name, 300)
 
     def fit_controls(self) -> None:
         self.count.suit(self.data)

@@ -44,6 +44,7 @@ class STINGLab(StepsLab):
     examples = ("houses",)
     legend = (("■", "#0072b2", "kept"), ("□", "bad", "pruned here"), ("•", "muted", "point"))
     seeded = False
+    unlisted = ("heat map",)
 
     def __init__(
         self,
@@ -123,12 +124,16 @@ class STINGLab(StepsLab):
         examined = sum(np.count_nonzero(level) for level in self.answer.verdicts[: depth + 1])
         n_cells = sum(level.size for level in self.answer.verdicts)
         facts = [f"{examined:,} of {n_cells:,} cells examined"]
+        if "grid" in step.extras:
+            n_regions, n_leaves = len(self.answer.regions), np.sum(self.answer.grid != NOISE)
+            facts += [f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}"]
+            facts += [f"{n_regions} region{'s' * (n_regions != 1)}"]
         # Only a query about density alone is a clustering that a score could judge.
         scored = "grid" in step.extras and self.X.shape[1] == 2
         return Frame(
             step.labels,
             caption,
-            facts=facts + [f"{len(self.answer.regions)} region(s)"] * ("grid" in step.extras),
+            facts=facts,
             score=None if scored else ("", np.nan),
             faint=np.ones(len(self.X), dtype=bool),  # The search sees only cells.
             marks=marks,

@@ -3,6 +3,7 @@ from .basic import images as images
 from .basic import lines as lines
 from .curves import mean_curves as mean_curves
 from .curves import mean_map as mean_map
+from .graphs import graph as graph
 from .grids import pyramid as pyramid
 from .points import panels as panels
 from .points import scatter as scatter
