@@ -18,6 +18,7 @@ doing it, with your own hand. You need not understand them yet. That is what the
 | **Time** | 10 minutes |
 
 **Choose Run ▸ Run All Cells in the menu now**, and read on. The very first run takes a little longer than later ones.
+If no picture appears below, run `clusterlab doctor` in a terminal.
 """
 
 # %%
@@ -25,7 +26,7 @@ import clusterlab as cl
 
 # %% [markdown] tags=["slide"]
 r"""
-## 1 · Follow the crowd
+## Follow the crowd
 
 **DBSCAN** joins points that lie in a crowd. *epsilon* says how near a neighbour must be, and *MinPts* how many make
 a crowd. Drag epsilon.
@@ -36,13 +37,16 @@ cl.labs.dbscan()
 
 # %% [markdown]
 r"""
-Each colour is a cluster, and grey crosses belong to none. The method sees only the positions. We happen to know the
-true groups, so we can mark its work: **NMI** is 1 when the clusters match them and 0 when they say nothing about
-them. The curve shows the NMI for every epsilon.
+Each colour is a **cluster**, and grey crosses belong to none. The method sees only the positions. We happen to know the
+true groups, or **classes**, so we can mark its work: **NMI** is 1 when the clusters match them and 0 when they say nothing about
+them. The curve shows the NMI for every epsilon, and the upright line is where you are.
 
-Every lab has the same buttons. The triangle is **Play**, which runs the main slider from end to end. **True classes**
-shows the true groups until you press it again. **Reset** brings back the opening picture. Where chance plays a part, a
-box named *seed* deals another hand.
+Every lab has the same buttons. Of the three at the left, the middle one is **Play**, which runs the main slider from end
+to end, and the others go one step. **True classes** shows the classes until you press it again. **Reset** brings back
+the opening picture. Where chance plays a part, a box named *seed* deals another hand.
+
+After each lab come some questions. Decide on your answer first, then try it, and only then unfold ours: a wrong guess
+is the one that you remember. If the curve gives too much away, **Lecture** hides it.
 
 **Predict, then drag.**
 
@@ -54,7 +58,7 @@ box named *seed* deals another hand.
 
 # %% [markdown] tags=["slide"]
 r"""
-## 2 · Give it hints
+## Give it hints
 
 You may not know the groups, yet be able to say of two points "these go together" (a **must-link**) or "these do
 not" (a **cannot-link**). Drag *constraints* to hand out more such pairs.
@@ -65,20 +69,20 @@ cl.labs.constraints()
 
 # %% [markdown]
 r"""
-This method, **COP-k-Means**, likes round clusters, so left alone it cuts straight across the two moons. But it obeys
+Solid lines are must-links, and dashed ones cannot-links. This method, **COP-k-Means**, likes round clusters, so left alone it cuts straight across the two moons. But it obeys
 every pair.
 
 **Predict, then drag.**
 
 1. There are 120 points. Will 12 pairs repair the moons? 48? 240?
    <details><summary>Answer</summary>It takes about as many pairs as points, or more. A pair moves the two points that it names, but their neighbours do not follow.</details>
-2. Set constraints to 0. Click the tip of a moon that has the wrong colour, and then a point in the middle of the same moon. How many points change?
-   <details><summary>Answer</summary>Very few. The method obeys your must-link without learning anything from it.</details>
+2. Set constraints to 0. The tip of each moon has the wrong colour. Click a point there, and then one in the middle of the same moon, to make a must-link. How many points change?
+   <details><summary>Answer</summary>One or two. The method obeys your must-link without learning anything from it.</details>
 """
 
 # %% [markdown] tags=["slide"]
 r"""
-## 3 · Let it learn from the hints
+## Let it learn from the hints
 
 **S3C2** trains a neural network to redraw the data so that must-links lie close. Points closer than the *threshold T*
 in that drawing count as "the same".
@@ -90,8 +94,8 @@ cl.labs.s3c2(moons, n_constraints=60)
 
 # %% [markdown]
 r"""
-The left panel shows the data, and the middle one the network's drawing of the same points. Hover over a point to
-find it in both. The moons have been pulled apart, with far fewer pairs than points.
+S3C2 has two networks. *LabNet* makes the drawing in the middle panel, and *CluNet* then gives out the clusters that you
+see on the left. Hover over a point to find it in both. The moons have been pulled apart, with far fewer pairs than points.
 
 **Predict, then drag.**
 
@@ -105,7 +109,8 @@ find it in both. The moons have been pulled apart, with far fewer pairs than poi
 r"""
 ## Real flowers
 
-150 irises of three species, with four measurements each. Two species overlap. Can pairs tell them apart?
+150 irises of three species, with four measurements each. `iris.X` holds the measurements and `iris.y` the
+species. Two species overlap. Can pairs tell them apart?
 """
 
 # %% tags=["more"]
@@ -143,15 +148,15 @@ By the end you will have written the heart of all three methods yourself. ★ ma
 
 | Part | Chapters |
 |---|---|
-| Points alone | 1 distances and scores ★ · 2 k-means ★ · 3 hierarchies ★ · 4 DBSCAN ★ · 5 STING ★ · 6 Chameleon ★ · 7 spectral · 8 soft clusters |
-| With hints | 9 constraints ★ · 10 seeds · 11 factorisation |
-| With networks | 12 perceptrons ★ · 13 LabNet ★ · 14 CluNet ★ |
-| With you | 15 feedback · 16 your own data ★ |
+| Points alone | [1 distances and scores](01_distances_and_scores.ipynb) ★ · [2 k-means](02_kmeans.ipynb) ★ · [3 hierarchies](03_hac.ipynb) ★ · [4 DBSCAN](04_dbscan.ipynb) ★ · [5 STING](05_sting.ipynb) ★ · [6 Chameleon](06_chameleon.ipynb) ★ · [7 spectral](07_spectral.ipynb) · [8 soft clusters](08_soft_clusters.ipynb) |
+| With hints | [9 constraints](09_constraints.ipynb) ★ · [10 seeds](10_seeds.ipynb) · [11 factorisation](11_factorisation.ipynb) |
+| With networks | [12 perceptrons](12_perceptrons.ipynb) ★ · [13 LabNet](13_labnet.ipynb) ★ · [14 CluNet](14_clunet.ipynb) ★ |
+| With you | [15 feedback](15_feedback.ipynb) · [16 your own data](16_your_own_data.ipynb) ★ |
 """
 
 # %% [markdown]
 r"""
-Go on to [chapter 1](01_distances_and_scores.ipynb). If a lab did not appear, run `clusterlab doctor` in the terminal.
+Go on to [chapter 1](01_distances_and_scores.ipynb).
 
 The irises were measured by Anderson (1935) and published by Fisher (1936). DBSCAN is by Ester, Kriegel, Sander and Xu
 (1996), COP-k-Means by Wagstaff, Cardie, Rogers and Schrödl (2001), and S3C2 by Śmieja, Struski and Figueiredo (2020).

@@ -45,6 +45,7 @@ From A to B is 3 across and 4 up. How far is that? It depends on how you may tra
 
 # %% tags=["more"]
 plot = cl.plots.scatter([[0, 0], [3, 4]], names=["A", "B"], feature_names=["across", "up"])
+plot.update_traces(textposition="middle left").update_xaxes(dtick=1).update_yaxes(dtick=1)
 plot.add_scatter(x=[0, 3], y=[0, 4], mode="lines", name="a crow flies 5")
 plot.add_scatter(x=[0, 3, 3], y=[0, 0, 4], mode="lines", line_dash="dash", name="a taxi drives 3 + 4 = 7")
 plot.add_scatter(x=[0, 0, 1, 2, 3], y=[0, 1, 2, 3, 4], line_dash="dot", name="a chess king makes 4 moves")
@@ -61,10 +62,10 @@ where $a_f$ is feature $f$ of $a$. The larger the exponent $p$, the more the wid
 
 | $p$ | Name | By hand, for gaps of 3 and 4 |
 |---|---|---|
-| 1 | **Manhattan** | $3 + 4 = 7$ |
-| 2 | **Euclidean**, also written $\lVert a - b \rVert$ | $\sqrt{9 + 16} = 5$ |
+| 1 | **Manhattan**, the taxi's | $3 + 4 = 7$ |
+| 2 | **Euclidean**, the crow's, also written $\lVert a - b \rVert$ | $\sqrt{9 + 16} = 5$ |
 | 3 | | $\sqrt[3]{27 + 64} \approx 4.50$ |
-| ∞ | **Chebyshev** | $\max(3, 4) = 4$ |
+| ∞ | **Chebyshev**, the king's | $\max(3, 4) = 4$ |
 """
 
 # %% [markdown]
@@ -77,7 +78,8 @@ $p \ge 1$.
 """
 
 # %%
-[cl.distances.between([0, 0], [3, -4], "minkowski", p=p) for p in [1, 2, 3, np.inf]]
+for p in [1, 2, 3, np.inf]:
+    print(f"p = {p}:", round(cl.distances.between([0, 0], [3, -4], "minkowski", p=p), 2))
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -91,7 +93,7 @@ cl.labs.unit_ball()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.** As always, decide on your answer before you touch the lab.
 
 1. B lies on the circle at p = 2. Is it inside the ball at p = 1? At p = ∞?
    <details><summary>Answer</summary>Outside at p = 1, where it is 0.8 + 0.6 = 1.4 away. Inside at ∞, where it is 0.8 away. No distance grows with p, so the ball only ever swells.</details>
@@ -109,16 +111,19 @@ A sum of gaps is ruled by the feature with the biggest numbers. The usual cure i
 
 $$z_f = \frac{x_f - m_f}{s_f}$$
 
-where $m_f$ is the mean and $s_f$ the standard deviation of feature $f$ over all points. Every gap is then counted in
-deviations, whatever the unit was.
+where $x_f$ is a point's feature $f$, and $m_f$ and $s_f$ are the mean and the standard deviation of that feature over all
+points. Every gap is then counted in deviations, whatever the unit was.
 """
 
 # %% [markdown]
 r"""
 Here are real penguins of three species, with four measurements each. Of 344 birds, `dropna` keeps the 333 with no
-missing entry. Mass has a deviation of about 800 g, and bill length of 5 mm. We ask k-means for three clusters.
-Chapter 2 explains it; for now it is a box that groups points by Euclidean distance. `fit_predict` runs it and returns
-the labels, and `random_state` fixes its random choices, so that you see what we saw.
+missing entry. Mass has a deviation of about 800 g, and bill length of 5 mm. (`ddof=0` makes pandas divide by the number of birds,
+as NumPy does, and not by one fewer.)
+
+We ask k-means for three clusters. Chapter 2 explains it; for now it is a box that groups points by Euclidean distance.
+`fit_predict` runs it and returns the labels. It starts at random, so `n_init=10` has it keep the best of ten tries, and
+`random_state` fixes its random choices, so that you see what we saw.
 """
 
 # %% tags=["slide"]
@@ -143,7 +148,8 @@ The methods still see every feature, so two clusters can overlap in the shadow a
 
 Standardising is a choice too: it says that all features matter equally. Do not apply it to features that already
 share a meaningful unit, such as kilometres east and north. And no scaling rescues a table full of irrelevant columns.
-Each adds its own random gap, until all points are about equally far apart:
+Each adds its own random gap, until all points are about equally far apart. This is called the **curse of
+dimensionality**. Here is how it looks from one of 200 random points:
 """
 
 # %%
@@ -180,9 +186,9 @@ share of columns that differ, so simple matching is its special case.
 
 # %%
 dee, eli = [1, 1, 0, 0, 0, 0, 0, 0], [1, 0, 1, 0, 0, 0, 0, 0]
-print("matching", cl.distances.between(dee, eli, "matching"))
-print("Jaccard ", cl.distances.between(dee, eli, "jaccard"))
-print("mismatch", cl.distances.between(["red", "wool", "hat"], ["blue", "wool", "hat"], "mismatch"))
+hats = ["red", "wool", "hat"], ["blue", "wool", "hat"]
+for name, (a, b) in {"matching": (dee, eli), "jaccard": (dee, eli), "mismatch": hats}.items():
+    print(f"{name}: {cl.distances.between(a, b, name):.2f}")
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -196,8 +202,15 @@ r"""
 
 # %% [markdown]
 r"""
-Give our three penguins an island each. Ada and Bo differ by 0/11 in bill, 200/200 in mass and 0 in island, a mean
-of 0.33. Work out Ada and Cy before you run the cell.
+Let Ada and Bo live on Biscoe island, and Cy on Dream. The bills have a range of 11 mm, and the masses of 200 g. So
+the gaps between Ada and Bo are 0/11 in bill, 200/200 in mass and 0 in island, a mean of 0.33. How far apart are Ada and Cy?
+
+<details><summary>Answer</summary>11/11 in bill, 25/200 in mass and 1 in island: a mean of 0.71.</details>
+"""
+
+# %% [markdown]
+r"""
+clusterlab calls this distance `"mixed"`, and `pairwise` gives it for every two rows.
 """
 
 # %%
@@ -225,45 +238,88 @@ Six points have classes A A A B B B and clusters 0 0 1 1 2 2:
 r"""
 Classes and clusters are both **partitions**: each puts every point in exactly one group.
 Every external score is a way to boil this table down to one number. There are three families.
-
-**Count points.** **Purity** credits each cluster with its largest class: (2 + 1 + 2)/6 = 0.83. **Accuracy** is
-stricter. It pairs each class with a different cluster, in the best way: A with 0 and B with 2 gives 4/6 = 0.67.
-
-**Count pairs.** Six points make 15 pairs. Of these, 2 share both a class and a cluster, 1 shares only a cluster, 4 share
-only a class, and 8 share neither.
-
-- The **Rand index** is the share of pairs on which classes and clusters agree: (2 + 8)/15 = 0.67.
-- **Pair F1**, or the pair F-measure, ignores the pairs that are apart in both, and counts twice those that are together
-  in both: 2·2/(2·2 + 1 + 4) = 0.44.
-- The **adjusted Rand index**, ARI, allows for luck. With 6 pairs sharing a class and 3 a cluster, shuffled labels
-  would have 6·3/15 = 1.2 pairs share both. ARI puts its zero there, and its 1 at the mean of 6 and 3:
-  (2 − 1.2)/(4.5 − 1.2) = 0.24. Chance scores 0, and worse than chance is negative.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
-**Count information.** The **entropy** of shares $q_1, q_2, \dots$ is $H = -\sum_j q_j \log_2 q_j$. It measures, in
-bits, how unsure you are of a point's group. The **mutual information** $I$ is how much of your doubt about the class
-goes away when you learn the cluster. **Normalised mutual information** scales that to lie from 0 to 1:
+### Count points
 
-$$I = H(\text{class}) - H(\text{class within a cluster}) \qquad \mathrm{NMI} = \frac{2I}{H(\text{class}) + H(\text{cluster})}$$
+- **Purity** credits each cluster with its largest class: (2 + 1 + 2)/6 = 0.83.
+- **Accuracy** is stricter. It matches each class with a different cluster, in the best way, and credits only those
+  cells. A with 0 and B with 2 gives 4/6 = 0.67.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Count pairs
+
+Six points make 15 pairs. Ask two things of each: does it share a class, and does it share a cluster?
+
+| | same cluster | different clusters | all |
+|---|---|---|---|
+| **same class** | 2 | 4 | 6 |
+| **different classes** | 1 | 8 | 9 |
+| **all** | 3 | 12 | 15 |
+
+The **Rand index** is the share of pairs on which the two answers agree: (2 + 8)/15 = 0.67.
 """
 
 # %% [markdown]
 r"""
-Two equal classes make 1 bit. Clusters 0 and 2 leave no doubt, and cluster 1, with a third of the points, leaves the
-whole bit. So 0.33 bits remain on average. That is the score called **entropy**, and low is good. Then $I$ = 0.67.
-Three equal clusters make $\log_2 3$ = 1.58 bits, so NMI = 2·0.67/(1 + 1.58) = 0.52. The labs in this course show NMI.
+Most of that credit is for the 8 pairs that are apart in both, and keeping a pair apart is easy. Two scores look only at
+the 2 pairs that are *together* in both. The classes join 6 pairs and the clusters 3, a mean of 4.5, which a perfect
+clustering would reach. **Pair F1**, or the pair F-measure, is simply 2/4.5 = 0.44.
+
+The **adjusted Rand index**, ARI, also allows for luck. Shuffle the labels, and each of the clusters' 3 pairs has a
+chance of 6/15 to share a class. So luck alone gives 1.2 such pairs, and ARI counts from there:
+
+$$\mathrm{ARI} = \frac{\text{found} - \text{luck}}{\text{perfect} - \text{luck}} = \frac{2 - 1.2}{4.5 - 1.2} = 0.24$$
+
+Chance scores 0, and worse than chance is negative.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Count information
+
+How unsure are you of a point's group? If the groups hold the shares $q_1, q_2, \dots$ of the points, the **entropy** is
+
+$$H = -\sum_j q_j \log_2 q_j$$
+
+Its unit is the **bit**, one yes/no question. One group leaves 0 bits of doubt, two equal groups 1, and four equal groups 2.
+
+The **mutual information** $I$ is how much of your doubt about the class goes away when you learn the cluster.
+**Normalised mutual information**, NMI, scales it to lie from 0 to 1:
+
+$$I = H(\text{class}) - H(\text{class, given the cluster}) \qquad\quad \mathrm{NMI} = \frac{I}{\bigl(H(\text{class}) + H(\text{cluster})\bigr)/2}$$
+"""
+
+# %% [markdown]
+r"""
+For the six points:
+
+| Quantity | Reason | Bits |
+|---|---|---|
+| $H$(class) | two equal classes | 1 |
+| $H$(class, given the cluster) | clusters 0 and 2 leave no doubt; cluster 1, a third of the points, leaves 1 bit | 0.33 |
+| $I$ | 1 − 0.33 | 0.67 |
+| $H$(cluster) | three equal clusters: $\log_2 3$ | 1.58 |
+
+So NMI = 0.67/1.29 = 0.52. The labs in this course show NMI. The second row is also used as a score, under the plain name
+**entropy**, and there low is good.
+
+Some methods refuse to place a point. They call it **noise**, with the label −1. `cl.metrics.scores` gives all seven
+scores, and the share of noise:
 """
 
 # %%
-pd.Series(cl.metrics.scores(list("AAABBB"), [0, 0, 1, 1, 2, 2])).round(2)
+pd.DataFrame([cl.metrics.scores(list("AAABBB"), [0, 0, 1, 1, 2, 2])], ["six points"]).round(2)
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The lab: scores
 
-Start from a perfect clustering, and damage more and more of its labels.
+Start from a perfect clustering, and damage more and more of its labels. The contingency table is in the middle.
 """
 
 # %% tags=["more"]
@@ -275,9 +331,9 @@ r"""
 
 1. Drag to 1, which shuffles every label. Which scores fall to 0?
    <details><summary>Answer</summary>Only NMI and ARI come near it. Accuracy and purity stay above 1/3. Rand stays near 0.56, since most pairs are apart in both partitions by luck. A Rand index of 0.6 can mean nothing at all.</details>
-2. Choose the damage "split", which breaks each class into three. Which scores will not notice?
+2. Choose the damage `split`, which breaks each class into three. Which scores will not notice?
    <details><summary>Answer</summary>Purity stays at 1 and entropy at 0, since no cluster mixes classes. Never use them to compare different numbers of clusters.</details>
-3. Some methods refuse to place a point, and call it noise, with the label −1. clusterlab scores each noise point as a cluster of its own. Choose "noise" and damage everything. Is NMI 0?
+3. clusterlab scores each noise point as a cluster of its own. Choose `noise` and damage everything. Is NMI 0?
    <details><summary>Answer</summary>No, 0.36: a point's private cluster does reveal its class. NMI favours many clusters, while ARI is 0. Read NMI beside the number of clusters and the share of noise.</details>
 """
 
@@ -296,9 +352,14 @@ nearest other cluster. Near 1 the point is at home, and below 0 it would fit bet
 
 # %% [markdown]
 r"""
-Take the clusters {0, 2} and {7, 9}. The point 2 has $a = 2$ and $b = (5 + 7)/2 = 6$, so $s = 4/6$. The point 0 has
-$s = 6/8$. The other two mirror them, so the silhouette is 0.71. Switch the lab's scores to "internal" to see it
-beside four relatives:
+Take four points on a line, in the clusters {0, 2} and {7, 9}:
+
+| Point | $a_i$ | $b_i$ | $s_i$ |
+|---|---|---|---|
+| 0 | 2 | (7 + 9)/2 = 8 | 6/8 |
+| 2 | 2 | (5 + 7)/2 = 6 | 4/6 |
+
+The other two mirror them, so the silhouette is 0.71. Switch the lab's *scores* to `internal` to see it beside four relatives:
 
 | Score | Measures | Good |
 |---|---|---|
@@ -310,14 +371,15 @@ beside four relatives:
 ### Where it fails: shapes
 
 Each internal score has its own idea of a good cluster, and the silhouette's is a round one. It prefers the wrong
-answer here:
+answer here. (A data set from `cl.datasets.load` keeps its points in `.X` and its classes in `.y`.)
 """
 
 # %% tags=["slide"]
 moons = cl.datasets.load("moons", n_samples=300)
 halves = cl.KMeans(2, random_state=0).fit_predict(moons.X)
-results = {f"silhouette {cl.metrics.silhouette(moons.X, c):.2f}": (moons.X, c) for c in [moons.y, halves]}
-cl.plots.panels(results)
+answers = {"the classes": moons.y, "a straight cut": halves}
+score = {name: cl.metrics.silhouette(moons.X, labels) for name, labels in answers.items()}
+cl.plots.panels({f"{name}: silhouette {score[name]:.2f}": (moons.X, answers[name]) for name in answers})
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -337,7 +399,8 @@ cl.plots.lines(list(tries), curves, x="k", y="score")
 
 # %% [markdown]
 r"""
-The silhouette says two, and the biologists say three. When scores disagree, go back to the table.
+The silhouette says two, and the biologists say three. When scores disagree, go back to the contingency table,
+which pandas calls a `crosstab`.
 """
 
 # %%
@@ -345,7 +408,7 @@ pd.crosstab(birds.species, tries[2], colnames=["cluster"])
 
 # %% [markdown]
 r"""
-Gentoos stand far from the rest, while Adelies and Chinstraps are close neighbours. Two groups is a true fact about these
+Gentoos stand far from the rest, while Adélies and Chinstraps are close neighbours. Two groups is a true fact about these
 measurements. The species are another.
 
 Now let Gower's distance see each bird's sex as well. `KMedoids` is a cousin of k-means that takes any distance.
@@ -492,13 +555,13 @@ r"""
 
 - Choose the distance by the kind of column: Minkowski, matching or Jaccard, mismatch, Gower.
 - Standardise features whose units differ, and drop irrelevant ones.
-- With true classes, read the contingency table, then NMI and ARI. Purity and Rand flatter.
+- With true classes, read the contingency table, then NMI and ARI. Purity and Rand can make a poor clustering look good.
 - With none, use an internal score, and remember which shapes it favours.
 """
 
 # %% [markdown]
 r"""
-Next, chapter 2 opens the box called k-means.
+Next, [chapter 2](02_kmeans.ipynb) opens the box called k-means.
 
 ## References
 

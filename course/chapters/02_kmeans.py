@@ -27,7 +27,7 @@ import clusterlab as cl
 r"""
 ## The idea
 
-Describe each cluster by one point, its **centre**. Guess k centres, then repeat two moves:
+Describe each cluster by one point, its **centre**. To find k clusters, guess k centres, then repeat two moves:
 
 1. **Assign:** every point joins its nearest centre.
 2. **Update:** every centre moves to the mean of its points.
@@ -63,23 +63,33 @@ Here $\lVert x - \mu \rVert$ is the Euclidean distance between $x$ and $\mu$. Ne
 
 # %% [markdown]
 r"""
-- **Assign** holds the centres still. Each point adds one term to the sum, and the nearest centre makes that term
-  as small as it can be.
-- **Update** holds the labels still. For a cluster $C$ with $|C|$ points, the slope of
-  $\sum_{x \in C} \lVert x - \mu \rVert^2$ with respect to $\mu$ is $-2 \sum_{x \in C} (x - \mu)$. It is zero when
-  $\mu = \frac{1}{|C|} \sum_{x \in C} x$. So the mean is the best centre, and gives the method its name.
-  (The SSE is a sum over the features, so you may take this slope for one feature at a time.)
+**Assign** holds the centres still. Each point adds one term to the sum, and the nearest centre makes that term as
+small as it can be.
+
+**Update** holds the labels still. Take one cluster $c$, with $n_c$ points, and one feature, since the SSE is a sum
+over both. Its part of the SSE is lowest where the slope is zero:
+
+$$\frac{\mathrm{d}}{\mathrm{d}\mu_c} \sum_{i \text{ in } c} (x_i - \mu_c)^2 = -2 \sum_{i \text{ in } c} (x_i - \mu_c) = 0
+\qquad\text{gives}\qquad \mu_c = \frac{1}{n_c} \sum_{i \text{ in } c} x_i$$
+
+So the mean is the best centre, and gives the method its name. The loop of the two moves is called **Lloyd's algorithm**.
 
 The SSE falls whenever a point moves to a nearer centre, so no set of labels can come round twice. There are only
 so many sets of labels. **The loop must stop.** Nothing says that it stops at the lowest SSE of all: it ends in a
 **local optimum**, a state that neither move can improve.
 
-The loop is called Lloyd's algorithm.
+### In Python
 
-In Python, `model = cl.KMeans(k).fit(X)` runs it on an array with one row for each point. What it finds is kept under
-names that end in an underscore: `model.labels_`, `model.cluster_centers_`, and the final SSE, `model.inertia_`.
-`model.predict(new_points)` gives new points their nearest centre. The course's other methods are fitted in the same
-way, as are those of the library scikit-learn. `steps(X)` in place of `fit(X)` hands you the moves one by one.
+The course's other methods work in the same way, as do those of the library scikit-learn. What a method has found is kept
+under names that end in an underscore.
+
+| Write | To get |
+|---|---|
+| `model = cl.KMeans(k).fit(X)` | a run on the array `X`, which has one row for each point |
+| `model.labels_` | each point's cluster, counted from 0 |
+| `model.cluster_centers_`, `model.inertia_` | the centres, and the final SSE |
+| `model.predict(new_points)` | each new point's nearest centre |
+| `cl.KMeans(k).steps(X)` | the moves one by one, each with its `labels`, a `caption`, and the SSE as its `objective` |
 """
 
 # %% [markdown] tags=["slide"]
@@ -98,7 +108,8 @@ Five points on a line: **1, 2, 4, 9, 11**. Take k = 2, and start the centres at 
 
 # %% [markdown]
 r"""
-Finish the table on paper: which point moves next, and where do the centres end? Then run the cell to compare.
+Finish the table on paper: which point moves next, and where do the centres end? The cell prints every row, with the
+five labels first. `init` gives the starting centres.
 """
 
 # %%
@@ -111,6 +122,7 @@ r"""
 ## The lab
 
 The slider walks through one run, a move at a time. Each pale region holds the places nearest to one centre.
+This run starts badly, with two centres almost on one spot.
 """
 
 # %% tags=["more"]
@@ -118,14 +130,14 @@ cl.labs.kmeans()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
-1. Press Play and watch the SSE. Will it fall evenly, or mostly at one end?
-   <details><summary>Answer</summary>Mostly at the start, when the centres travel far. The last rounds only trade a few points along the borders.</details>
+1. Step forward once, to an update. Which points will change colour at the next step?
+   <details><summary>Answer</summary>Those that now lie in a region of another colour. The regions have moved with the centres, and the next assign only catches up with them. Press Play for the rest: the SSE falls mostly at the start, while the centres travel far.</details>
 2. What shape are the borders between the regions, and why?
    <details><summary>Answer</summary>Straight. The places equally far from two centres form the line that cuts the way between them in half, at a right angle.</details>
-3. Go to the last step. Drag centres so that two share the top right blob and one sits midway between the two blobs on the left. Will k-means repair that when you press Play?
-   <details><summary>Answer</summary>No. One blob stays split and two stay merged, at a far higher SSE. To repair it, a centre would have to cross another's region, and every small step on the way raises the SSE. You have built a local optimum.</details>
+3. Go to the last step. Drag centres so that two share the top right blob and one sits midway between the two blobs on the left. Will Play repair that?
+   <details><summary>Answer</summary>No. One blob stays split and two stay merged, at over three times the SSE. To repair it, a centre would have to cross another's region, and every small step on the way raises the SSE. You have built a local optimum.</details>
 4. Press Reset, go to the last step and raise k. Can the SSE tell you that 4 is right?
    <details><summary>Answer</summary>Not by being lowest: it goes on falling, since more centres are nearer to everyone. NMI peaks at 4, but it needs the true classes.</details>
 """
@@ -135,7 +147,7 @@ r"""
 ## A better start
 
 A bad start usually has two centres in one blob. **k-means++** spreads them out. It takes a random point as the
-first centre, and draws each further one from the points with probability
+first centre, and draws each further one from the points, taking $x_i$ with probability
 
 $$p_i = \frac{D_i^2}{\sum_{j=1}^{n} D_j^2}$$
 
@@ -193,7 +205,7 @@ results = {}
 for name, k in [("moons", 2), ("stripes", 3), ("unequal", 3), ("uniform", 3)]:
     X = cl.datasets.load(name, n_samples=400).X
     results[name] = X, cl.KMeans(k, n_init=20, random_state=0).fit_predict(X)
-cl.plots.panels(results, columns=4)
+cl.plots.panels(results, columns=2)
 
 # %% [markdown]
 r"""
@@ -228,7 +240,8 @@ One round measures $n$ points against $k$ centres in $d$ features, so its time g
 a few dozen rounds are usual. Memory grows only with the data. A million points are no trouble. k-medoids needs the
 distance between every two points, $n^2$ numbers, which limits it to some thousands.
 
-This is the loop that the library runs. The lines under `if watch` make the steps that you saw in the lab.
+`cl.source` shows any of the library's code. Here is its k-means loop. `rule.assign` updates the labels and counts
+the points that moved, and the lines under `if watch` make the steps that you saw in the lab.
 """
 
 # %%
@@ -322,6 +335,8 @@ cl.check("02.update", update)
 r"""
 Your two functions can now drive the lab. Once it works, break it on purpose: let `update` take `np.median` in
 place of the mean. Does the SSE still end as low?
+
+<details><summary>Answer</summary>Not quite: 346 in place of 345. The clusters are as good, but no centre has a lower SSE than the mean. The median is the best centre for Manhattan distance.</details>
 """
 
 # %%
@@ -382,7 +397,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 3 builds the clusters for every k at once.
+Next, [chapter 3](03_hac.ipynb) builds the clusters for every k at once.
 
 ## References
 

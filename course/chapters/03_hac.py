@@ -24,6 +24,7 @@ import numpy as np
 import pandas as pd
 
 import clusterlab as cl
+from clusterlab.datasets.scenes import blobs_with
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -48,9 +49,9 @@ cl.plots.dendrogram(model, names=list("ABCDEF"))
 
 # %% [markdown]
 r"""
-Read it from the bottom up. Each bar is a merge, drawn at the distance between the two clusters that it joins. Cut the
-tree with a level line, and each branch that you cross is one cluster. A long stretch with no merge marks a natural
-place to cut.
+Read it from the bottom up. The **leaves** along the bottom are the towns. Each level bar is a merge, and its **height** is
+the distance between the two clusters that it joins. Cut the tree with a level line, like the dotted one, and each branch
+that you cross is one cluster. A long stretch with no merge marks a natural place to cut.
 
 Only height has meaning. Any branch can swing round like a mobile, so two leaves can be side by side and yet far apart.
 """
@@ -59,23 +60,44 @@ Only height has meaning. Any branch can swing round like a mobile, so two leaves
 r"""
 ## The mathematics
 
-Chapter 1 gave the distance between two points. A **linkage** $D(A, B)$ is a distance between two clusters.
+Chapter 1 gave the distance between two points. But how far apart are two *clusters*? A rule for that is a **linkage**.
+Here are three.
+"""
+
+# %% tags=["more"]
+A, B = np.array(towns[:3]), np.array(towns[3:])
+measured = {
+    "single: the closest pair": [A[1], B[0]],
+    "complete: the farthest pair": [A[0], B[2]],
+    "centroid: between the means": [A.mean(axis=0), B.mean(axis=0)],
+}
+plot = cl.plots.panels({title: (towns, [0, 0, 0, 1, 1, 1]) for title in measured})
+for column, ends in enumerate(measured.values(), 1):
+    x, y = np.transpose(ends)
+    plot.add_scatter(x=x, y=y, mode="lines", line_color="black", row=1, col=column)
+plot
+
+# %% [markdown] tags=["slide"]
+r"""
+### Five linkages
+
+Write $D(A, B)$ for the distance between the clusters $A$ and $B$.
 
 | Linkage | $D(A, B)$ | In words |
 |---|---|---|
 | single | $\min \mathrm{dist}(a, b)$ | the closest pair |
 | complete | $\max \mathrm{dist}(a, b)$ | the farthest pair |
-| average | $\frac{1}{n_A n_B} \sum \mathrm{dist}(a, b)$ | the mean over all pairs |
+| average | $\dfrac{1}{n_A n_B} \sum \mathrm{dist}(a, b)$ | the mean over all pairs |
 | centroid | $\lVert \mu_A - \mu_B \rVert$ | between the means |
-| Ward | $\sqrt{\frac{2 n_A n_B}{n_A + n_B}} \, \lVert \mu_A - \mu_B \rVert$ | the same, but large clusters are harder to merge |
+| Ward | $\sqrt{\dfrac{2 n_A n_B}{n_A + n_B}} \, \lVert \mu_A - \mu_B \rVert$ | the same, but large clusters are harder to merge |
 
-Here $a$ runs over the $n_A$ points of $A$, whose mean is $\mu_A$, and likewise for $B$.
+Here $a$ runs over the $n_A$ points of $A$, whose mean is $\mu_A$, and $b$ likewise over $B$.
 """
 
 # %% [markdown]
 r"""
 Ward's odd factor has a reason: merging $A$ and $B$ raises the SSE by exactly $D^2/2$. So Ward's linkage always makes
-the merge that harms the k-means objective least.
+the merge that raises the SSE least. For two single points the factor is 1.
 
 The first three need only distances between points, so they work with every distance in chapter 1. The last two take
 means, so they need numbers and Euclidean distance. Unless you choose, `cl.HAC` uses Ward's linkage for Euclidean
@@ -100,8 +122,8 @@ Five points on a line: **0, 2, 5, 9, 14.5**.
 r"""
 They part ways at merge 2. By its farthest pair, {0, 2} is 5 away from {5}, so {5} and {9} go first.
 
-Do average linkage on paper. At merge 2, {0, 2} and {5} are (5 + 3)/2 = 4 apart, and so are {5} and {9}. That is a
-tie, which a program breaks by the order of the rows. Move the point 9 to 8.9 to settle it, then run the cell to compare.
+Now do average linkage on paper, with the point 9 moved to 8.9. (At 9 there is a tie: {5} is 4 from {9}, and also
+(5 + 3)/2 = 4 from {0, 2}. A program breaks ties by the order of the rows.) The cell prints the labels after each merge.
 """
 
 # %%
@@ -112,7 +134,8 @@ for step in cl.HAC(1, linkage="average").steps([[0], [2], [5], [8.9], [14.5]]):
 r"""
 ## The lab
 
-The slider counts the merges. You can also click a height in the dendrogram to cut there.
+The slider counts the merges. You can also click a height in the dendrogram to cut there. The thick line shows the
+last merge: it joins the two points that decided it, or else the two means.
 """
 
 # %% tags=["more"]
@@ -120,18 +143,18 @@ cl.labs.hac()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
 1. Drag to 0 and press Play. How could you tell from the dendrogram alone that there are four blobs?
    <details><summary>Answer</summary>The last three merges are far higher than all the others. A cut anywhere in that gap crosses four branches.</details>
-2. Choose the data "bridge" and single linkage. Will the last two clusters be the two blobs?
+2. Choose the data `bridge` and single linkage. Will the last two clusters be the two blobs?
    <details><summary>Answer</summary>No. Each step along the bridge is short, so the blobs join early, and the last merge only adds a stray point. This is called chaining. Average linkage cuts the bridge.</details>
-3. Choose "moons". Which linkage will find them?
+3. Choose `moons`. Which linkage will find them?
    <details><summary>Answer</summary>Only single linkage, by the very same chaining: it follows each moon from neighbour to neighbour. The others want compact clusters.</details>
-4. Choose "outlier" and complete linkage. What are the last two clusters?
+4. Choose `outlier` and complete linkage. What are the last two clusters?
    <details><summary>Answer</summary>The outlier, and everything else. Step back one merge to get the blobs. Ward's linkage gives in to the outlier much later, since merging two large clusters costs so much.</details>
-5. Choose "inversion" and centroid linkage, and step through from 0. Can a merge be lower than the one before?
-   <details><summary>Answer</summary>Yes. The two bottom corners of the triangle merge at height 2. Their mean is only 1.8 from the top corner, nearer than either of them was.</details>
+5. Choose `inversion` and centroid linkage, and step through from 0. Can a merge be lower than the one before?
+   <details><summary>Answer</summary>Yes. The two bottom corners of the triangle merge at height 2. Their mean is only 1.8 from the top corner, nearer than either of them was. That is an inversion.</details>
 """
 
 # %% [markdown] tags=["slide"]
@@ -142,11 +165,9 @@ No linkage wins everywhere. Each picture is cut into two clusters.
 """
 
 # %% tags=["more"]
-rng = np.random.default_rng(0)
-two_blobs = rng.normal(0, 0.5, (60, 2)) + np.repeat([[-2.5, 0], [2.5, 0]], 30, axis=0)
 cases = {
-    "single: chaining": (np.vstack([two_blobs, np.linspace([-1.8, 0], [1.8, 0], 14)]), "single"),
-    "complete: an outlier": (np.vstack([two_blobs, [3, 7]]), "complete"),
+    "single: chaining": (blobs_with("bridge").X, "single"),
+    "complete: an outlier": (blobs_with("outlier").X, "complete"),
     "Ward: curved clusters": (cl.datasets.load("moons", n_samples=100).X, "ward"),
 }
 cl.plots.panels({title: (X, cl.HAC(2, linkage=how).fit_predict(X)) for title, (X, how) in cases.items()})
@@ -156,6 +177,7 @@ r"""
 - **Chaining.** One thin trail of points is enough for single linkage to join two clusters. DBSCAN (chapter 4) follows
   shapes in the same way, but refuses to pass through sparse places.
 - **Outliers** merge last, so each uses up one of your k clusters. Look at the sizes of the clusters, and cut lower.
+- **Curved clusters** defeat all but single linkage, since the two ends of a moon are far apart.
 - **Inversions.** Centroid heights can fall, and then a level line may cross the tree in a way that makes no sense. Cut by
   the number of merges. The other four linkages never invert.
 - **No second thoughts.** A merge is never undone, however poor it turns out. Chameleon (chapter 6) chooses its merges with more care.
@@ -174,7 +196,7 @@ r"""
 
 # %% [markdown]
 r"""
-It needs such a shortcut because $m$ points can be split in $2^{m-1} - 1$ ways. On our five points, 14.5 leaves
+It needs such a shortcut because $n$ points can be split in $2^{n-1} - 1$ ways. On our five points, 14.5 leaves
 first. The point 9 is 5.5 from it, and on average 6.7 from 0, 2 and 5, so it follows. Nobody else does.
 """
 
@@ -220,7 +242,7 @@ cl.plots.dendrogram(tree)
 
 # %% [markdown]
 r"""
-There are long gaps at two clusters, at three and at five. One fit holds them all, and `cut` reads each off.
+To keep it readable, the drawing leaves out the lowest merges. There are long gaps at two clusters, at three and at five. One fit holds them all, and `cut` reads each off.
 Each row below is one of the five clusters, with the larger clusters that hold it on its left.
 """
 
@@ -231,7 +253,7 @@ pd.crosstab(cuts, [birds.species, birds.sex], rownames=["k = 2", "k = 3", "k = 5
 # %% [markdown]
 r"""
 All three answers are right. Two clusters part the big Gentoos from the rest. Three are nearly the species. Five go on to
-divide the Adelies and the Gentoos, mostly into females and males. The tree was told of neither species nor sex.
+divide the Adélies and the Gentoos, mostly into females and males. The tree was told of neither species nor sex.
 
 HAC takes tables with categories too. Try `cl.HAC(3, metric="mixed").fit(sizes.assign(island=birds.island))`.
 
@@ -261,8 +283,10 @@ cl.check("03.complete", complete)
 
 # %% [markdown]
 r"""
-Your function can now drive the lab, as the linkage "yours". Then invent one: does the median of the table,
+Your function can now drive the lab, as the linkage `yours`. Then invent one: does the median of the table,
 `np.median`, survive the bridge?
+
+<details><summary>Answer</summary>Yes, it cuts the bridge. One close pair is enough for single linkage, but the median needs half of all the pairs to be close.</details>
 """
 
 # %%
@@ -369,7 +393,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 4 keeps single linkage's gift for shapes and cures its chaining.
+Next, [chapter 4](04_dbscan.ipynb) keeps single linkage's gift for shapes and curbs its chaining.
 
 ## References
 

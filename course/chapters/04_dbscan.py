@@ -21,6 +21,7 @@ name stands for density-based spatial clustering of applications with noise.
 
 # %%
 import numpy as np
+import pandas as pd
 
 import clusterlab as cl
 
@@ -28,24 +29,25 @@ import clusterlab as cl
 r"""
 ## The idea
 
-Draw a circle of radius **ε** (epsilon) around a point, and count the points inside. With **MinPts** or more, the
-place is crowded. Here MinPts is 4.
+Draw a circle of radius **ε** (epsilon) around a point, and count the points inside, itself included. With **MinPts** or
+more, the place is crowded. Here ε is 1 and MinPts is 4, and each point shows its count.
 """
 
 # %% tags=["more"]
 points = np.array([[0, 0], [0.5, 0.6], [0.7, -0.2], [0.1, -0.6], [-0.4, 0.5], [1.55, -0.3], [3.6, 0.2]])
-figure = cl.plots.scatter(points, [0, 0, 0, 0, 0, 0, -1], names=["core", "", "", "", "", "border", "noise"])
-for x, y in points[[0, 5, 6]]:
-    figure.add_shape(
-        type="circle", x0=x - 1, x1=x + 1, y0=y - 1, y1=y + 1, line_color="grey", line_dash="dot"
-    )
-figure
+counts = np.sum(cl.distances.pairwise(points) <= 1, axis=1)
+plot = cl.plots.scatter(points, [0, 0, 0, 0, 0, 0, -1], names=counts.astype(str), feature_names=["x", "y"])
+plot.data[1].marker.symbol = np.where(counts[:6] >= 4, "circle", "circle-open")
+for kind, (x, y) in {"core": points[0], "border": points[5], "noise": points[6]}.items():
+    plot.add_shape(type="circle", x0=x - 1, x1=x + 1, y0=y - 1, y1=y + 1, line_width=1, line_dash="dot")
+    plot.add_annotation(x=x, y=y, text=kind, yshift=-18, showarrow=False)
+plot.update_layout(showlegend=False)
 
 # %% [markdown]
 r"""
-The left circle holds five points, so its centre is a **core** point. The middle circle holds only two, but one of
-them is a core point: its centre is on the **border** of the crowd. The right circle holds nothing else. That point
-is **noise**.
+The left circle holds five points, so its centre is a **core** point. Core points are drawn solid, here and in the labs.
+The middle circle holds only two, but one of them is a core point: its centre is on the **border** of the crowd, and
+is drawn hollow. The right circle holds nothing else. That point is **noise**.
 
 A cluster is everything that you can get to by hopping from core point to core point, never farther than ε, with
 one last hop to a border point allowed.
@@ -55,15 +57,15 @@ one last hop to a border point allowed.
 r"""
 ## The mathematics
 
-With $\mathrm{dist}(p, q)$ the distance between two points, the **neighbourhood** of $p$ is
+With $\mathrm{dist}(x, y)$ the distance between two points, the **neighbourhood** of $x$ is the set
 
-$$N(p) = \{\, q : \mathrm{dist}(p, q) \le \varepsilon \,\}$$
+$$N(x) = \{\, \text{all points } y \text{ with } \mathrm{dist}(x, y) \le \varepsilon \,\}$$
 
-It includes $p$ itself. $p$ is a **core** point when $N(p)$ holds at least MinPts points.
+It includes $x$ itself. A point is **core** when its neighbourhood holds at least MinPts points.
 
-- $q$ is **directly reachable** from $p$ when $p$ is core and $q$ is in $N(p)$.
-- $q$ is **reachable** from $p$ when a chain of such steps leads from $p$ to $q$.
-- $p$ and $q$ are **connected** when both are reachable from some one point.
+- $y$ is **directly reachable** from $x$ when $x$ is core and $y$ is in $N(x)$.
+- $y$ is **reachable** from $x$ when a chain of such steps leads from $x$ to $y$.
+- $x$ and $y$ are **connected** when both are reachable from some one point.
 """
 
 # %% [markdown]
@@ -75,10 +77,11 @@ left, and gets the label −1.
 
 The definition gives the procedure:
 
-1. Take a point that you have not visited. If it is not core, call it noise for now.
-2. If it is core, start a cluster and put its neighbours in a queue, a list of points that wait their turn.
-3. Take points from the queue, and add each to the cluster. If one is core, queue its neighbours too.
-4. When the queue is empty, go back to 1.
+1. Visit a point that you have not visited yet. If it is not core, call it noise for now, and try the next.
+2. A core point starts a cluster. It **claims** every neighbour that has no cluster, even one that was called noise. The
+   unvisited ones join a **queue**, a list of points that wait their turn.
+3. Visit the points in the queue. Each core point among them claims its neighbours in the same way.
+4. When the queue is empty, the cluster is complete. Go back to 1, until every point has been visited.
 """
 
 # %% [markdown] tags=["slide"]
@@ -96,8 +99,7 @@ Only 2 and 6 are core. Are they in one cluster? Where does 4 go?
 
 # %% [markdown]
 r"""
-Go from the left. The points 0 and 1 are noise for now. Then 2 starts a cluster, which takes back 0 and 1 and also
-takes 4. But 4 is not core, so the growth stops there and never gets to 6. Later, 6 starts a second cluster. In Python, ε is `eps` and MinPts is `min_samples`.
+Go from the left. The points 0 and 1 are noise for now. Then 2 starts a cluster, which claims 0, 1 and 4. But 4 is not core, so the growth stops there and never gets to 6. Later, 6 starts a second cluster. In Python, ε is `eps` and MinPts is `min_samples`.
 """
 
 # %%
@@ -115,11 +117,21 @@ points, their grouping and the noise are always the same.
 r"""
 ## Watch a cluster grow
 
-Press Play. The circle marks the point being visited.
+Press Play. The large circle is the neighbourhood of the point being visited, and the ringed points wait in the queue.
 """
 
 # %% tags=["more"]
 cl.labs.dbscan_steps()
+
+# %% [markdown]
+r"""
+**Predict, then drag.**
+
+1. The upper curve is the length of the queue. How can you read the number of clusters from it?
+   <details><summary>Answer</summary>Count the stretches above zero. A cluster grows for as long as anything waits, and is complete before the next begins.</details>
+2. Can a grey cross, once called noise, still join a cluster? Can it turn out to be core?
+   <details><summary>Answer</summary>It can join, if a core point claims it later, but only as a border point. Its visit has already shown that it has too few neighbours.</details>
+"""
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -156,12 +168,13 @@ counting itself. Sort these, and you have the **k-distance plot** (its k is MinP
 # %% tags=["more"]
 smiley = cl.datasets.load("smiley", n_samples=1000, noise=0.04)
 distances, _ = cl.graphs.nearest_neighbors(smiley.X, 4)  # The 4 nearest others, for MinPts = 5.
-cl.plots.lines(np.arange(1000), {"core distance": np.sort(distances[:, -1])}, x="points, sorted")
+plot = cl.plots.lines(np.arange(1000), {"core distance": np.sort(distances[:, -1])}, x="points, sorted")
+plot.add_hline(0.25, line_dash="dot", annotation_text="the knee: ε = 0.25", annotation_position="top left")
 
 # %% [markdown]
 r"""
 Points in clusters have close neighbours and make the long, low stretch. Noise makes the steep end. The **knee**
-between them, near 0.25, is a good ε: nearly all of the clusters' points are core, and little else is. Check it
+between them, near 0.25, is a good ε. The points under that line are core: nearly all of the clusters' points, and little else. Check it
 against the plateau in the lab.
 
 For MinPts, twice the number of features is a common start. Raise it for noisy or large data. With MinPts of 1 or 2,
@@ -172,7 +185,8 @@ DBSCAN is single linkage (chapter 3) cut at height ε, and chains just as easily
 r"""
 ## Where it fails
 
-One ε means one density for the whole data set. Here are two tight clusters and a loose one.
+One ε means one density for the whole data set. Here are two tight clusters and a loose one. `sweep` gives the labels
+for several values of ε at once.
 """
 
 # %% tags=["more"]
@@ -195,7 +209,7 @@ Each point needs its neighbours once. Comparing it with all $n$ points makes $n^
 features and a small ε, a **search tree** cuts that to about $n \log n$: it files the points in boxes within boxes, and
 skips each box that is too far away.
 
-The lab does not run DBSCAN a hundred times. Prompt 2 showed that clusters only ever merge as ε grows, so one tree
+The lab does not run DBSCAN a hundred times. You saw there that clusters only ever merge as ε grows, so one tree
 of merges holds them all, as in chapter 3. `sweep` builds that tree once, in time $n^2$, and cuts it at each ε.
 """
 
@@ -204,7 +218,8 @@ r"""
 ## Real data: penguins
 
 All 344 penguins, each with four body measurements; the two birds that nobody measured get the median values.
-`standardized()` scales the features as in chapter 1. How many crowds are there?
+`standardized()` scales the features as in chapter 1. With four features we take MinPts = 8, and ε = 0.8 makes nine birds
+in ten core. How many crowds are there?
 """
 
 # %% tags=["more"]
@@ -213,15 +228,16 @@ labels = cl.DBSCAN(eps=0.8, min_samples=8).fit_predict(penguins.X)
 cl.plots.scatter(penguins.X, labels)
 
 # %%
-import pandas as pd
-
-pd.crosstab(np.array(penguins.class_names)[penguins.y], labels, rownames=["species"], colnames=["cluster"])
+pd.crosstab(penguins.table.species, labels, colnames=["cluster"])
 
 # %% [markdown]
 r"""
 DBSCAN finds two crowds, not three. The big Gentoos stand apart, while Adélie and Chinstrap penguins touch, with no
 sparse gap between them. That is a true fact about these birds, which k-means with k = 3 would have hidden. The
 column −1 counts birds of unusual build, which deserve a second look.
+
+And the one Gentoo in cluster 0? It is a bird that nobody measured. The median values put it among the majority, so a
+filled gap has made a false result.
 
 We standardised first, because a single ε has to serve for grams and millimetres alike.
 
@@ -350,7 +366,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 5 measures density on a grid, so that a query need not look at the points at all.
+Next, [chapter 5](05_sting.ipynb) measures density on a grid, so that a query need not look at the points at all.
 
 ## References
 

@@ -8,7 +8,7 @@ Can you answer without looking at a single house?**
 
 # %% [markdown]
 r"""
-You could pick out the dear houses and run DBSCAN. But the next visitor to your property site asks about 300,000,
+You could pick out the dear ones, those above that price, and run DBSCAN. But the next visitor to your property site asks about 300,000,
 and the next about old houses, and each time you start again from a million points. **STING**, the *statistical
 information grid*, reads the points once and keeps a summary. Every question after that is put to the summary, and
 takes as long for a million houses as for a few thousand.
@@ -22,6 +22,7 @@ takes as long for a million houses as for a few thousand.
 
 # %%
 import numpy as np
+import pandas as pd
 
 import clusterlab as cl
 
@@ -41,6 +42,7 @@ r"""
 
 Cover the map with one **cell**, the root. Cut it into four children, cut each of those into four, and so on down to the
 **leaves**. Each cell keeps a few numbers about the houses in it. Here is the mean price on three of six levels.
+White cells hold no house.
 """
 
 # %% tags=["more"]
@@ -58,7 +60,7 @@ never look at its children. If so, go down a level. At the bottom, qualifying le
 r"""
 ## The mathematics
 
-A cell stores its count $n$. For each attribute it stores the mean $m$, the standard deviation $s$, the minimum, the
+In this chapter $n$ is the count of points in one cell. For each attribute the cell also stores the mean $m$, the standard deviation $s$, the minimum, the
 maximum and a **distribution type**. Only the leaves see the points. A parent follows from its children $j = 1, \dots, 4$:
 
 $$n = \sum_j n_j \qquad m = \frac{1}{n} \sum_j n_j m_j \qquad s^2 = \frac{1}{n} \sum_j n_j \left( s_j^2 + (m_j - m)^2 \right)$$
@@ -74,29 +76,48 @@ The type names the shape of the attribute's histogram: *normal* is a bell, *unif
 from a peak at the left, and *none* is anything else. A leaf with at least 30 points gets the type that best passes
 a $\chi^2$ test, which compares its histogram with the ideal one. You do not need the details of that test. A parent
 keeps a type only if its children have similar means and deviations, and 95% of its points lie in children of that type.
+"""
 
+# %% [markdown] tags=["slide"]
+r"""
 ### Could this cell qualify?
 
-Suppose we want at least $c$ houses per km², of which a share $\beta$ or more cost above $a$. The summary does not
-tell the true share, but it gives a ceiling $u$ on it:
+Suppose that we want at least 100 houses per km², of which 70% or more cost above a price $a$. Our leaves cover 0.25 km².
+So a qualifying leaf holds at least 25 houses, and at least 17.5 dear ones. In general, with $\beta$ for the share,
 
-| If | Then |
-|---|---|
-| the maximum is below $a$ | $u = 0$ |
-| the minimum is above $a$ | $u = 1$ |
-| the type is known | Each house is above $a$ with a known chance, like the toss of a bent coin. $u$ is the top of the range in which the share falls with the chosen **confidence**. |
-| the type is none, and $m < a$ | $u = \dfrac{s^2}{s^2 + (a - m)^2}$. This is **Cantelli's inequality**, and it holds for any data. |
-| the type is none, and $m \ge a$ | $u = 1$ |
+$$\mathrm{needed} = \text{density} \times \text{area of a leaf} \qquad\qquad \text{dear ones needed} = \beta \cdot \mathrm{needed}$$
 
-Why should a mean and a deviation limit the share? Houses far above the mean add a lot to $s^2$, so a small $s$ leaves
-room for few of them. At $a = m + 2s$ the ceiling is 1/5.
+A cell with fewer cannot hide even one such leaf. We know its count $n$. We do not know its share of dear houses, but the
+summary gives a **ceiling** $u$ on that share. So, on any level:
 
-A qualifying leaf of area $S$ holds at least $c \, S$ houses, and at least $\beta \, c \, S$ dear ones. So we prune any
-cell with $n < c \, S$ or $u \, n < \beta \, c \, S$. It could not hide even one such leaf. A leaf itself must also
-have $u \ge \beta$.
+$$\text{prune a cell if} \quad n < \mathrm{needed} \quad \text{or} \quad u \cdot n < \beta \cdot \mathrm{needed}$$
+"""
 
-$S$ is the area of a **leaf**, on every level. It is tempting to test each cell's own density instead. But a
+# %% [markdown]
+r"""
+A leaf itself must also have $u \ge \beta$.
+
+Note that every cell is held to the needs of one **leaf**. It is tempting to test each cell's own density instead. But a
 small, crowded village in empty country has a sparse parent, and would be lost.
+
+### The ceiling
+
+Take the first case that applies.
+
+1. **The maximum is below $a$.** No house is dear, so $u = 0$.
+2. **The minimum is above $a$.** All are, so $u = 1$.
+3. **The type is known.** It gives each house a chance to be dear, like the toss of a bent coin. Say that the chance is a
+   half, in a cell of 100 houses. Then 95 times in 100 there are between 40 and 60 dear ones, and we take $u = 0.6$. That 95% is the
+   **confidence**. Ask for more, and the ceiling rises.
+4. **The mean is below $a$.** Use Cantelli's inequality.
+5. **Otherwise** the summary rules nothing out, and $u = 1$.
+
+Houses far above the mean add a lot to $s^2$, so a small $s$ leaves room for few of them. **Cantelli's inequality** says
+how few, and it holds for any data:
+
+$$u = \frac{s^2}{s^2 + (a - m)^2}$$
+
+For example, at most a fifth of the houses can be two deviations or more above the mean.
 """
 
 # %% [markdown] tags=["slide"]
@@ -113,32 +134,44 @@ Four leaves of 1 km² each, with prices in thousands:
 | north-east | none | 0 | | |
 
 The parent has $n = 8$ and $m = (2 \cdot 200 + 4 \cdot 500 + 2 \cdot 200)/8 = 350$. Each child's mean is 150 from that, so
-$s^2 = (6 \cdot 10{,}000 + 8 \cdot 150^2)/8 = 30{,}000$.
+
+$$s^2 = \frac{6 \cdot 10{,}000 + 8 \cdot 150^2}{8} = 30{,}000$$
 """
 
 # %% [markdown]
 r"""
-Ask for at least 4 houses per km², 70% of them above 550. A qualifying leaf needs $0.7 \cdot 4 \cdot 1 = 2.8$ dear houses.
+Ask for at least 4 houses per km², 70% of them above 550. A qualifying leaf needs 4 houses, and 2.8 dear ones. These cells
+are too small to have a type, so the ceiling is Cantelli's.
 
 - The parent has $u = 30{,}000/(30{,}000 + 200^2) = 0.43$, which allows $0.43 \cdot 8 = 3.4$ dear houses. Keep it.
 - Three leaves have fewer than 4 houses. Prune them.
 - The south-east has $u = 10{,}000/(10{,}000 + 50^2) = 0.8$. Keep it.
 
 Its true share is only 0.5. STING gives a leaf the benefit of the doubt. Now redo the sums for "above 590": how far
-does the search get? Then run the cell. The next section explains how its question is written.
+does the search get?
+
+<details><summary>Answer</summary>Not past the parent. Its ceiling is 30,000/(30,000 + 240²) = 0.34, which allows 2.7 dear houses where 2.8 are needed.</details>
+"""
+
+# %% [markdown]
+r"""
+The cell replays both searches. The next section explains how its question is written.
 """
 
 # %%
-east, north = [0, 0, 2, 2, 2, 2, 0, 0], [0, 0, 0, 0, 0, 0, 2, 2]
-tiny = np.column_stack([east, north, [100, 300, 400, 400, 600, 600, 200, 200]])
-grid = cl.STING(n_levels=2).fit(tiny)  # With no column names, the price is called x2.
-for price in [550, 590]:
-    text = f"select region from map where density in (4, ∞) and x2 range ({price}, ∞) with percent (0.7, 1)"
-    print(f"Above {price}:", *(step.caption for step in grid.replay(grid.query(text))), sep="\n  ")
+tiny = pd.DataFrame({"east": [0, 0, 2, 2, 2, 2, 0, 0], "north": [0, 0, 0, 0, 0, 0, 2, 2]})
+tiny["price"] = [100, 300, 400, 400, 600, 600, 200, 200]
+grid = cl.STING(n_levels=2).fit(tiny)
+for a in [550, 590]:
+    text = f"select region from map where density in (4, ∞) and price range ({a}, ∞) with percent (0.7, 1)"
+    print(f"Above {a}:", *(step.caption for step in grid.replay(grid.query(text))), sep="\n  ")
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Asking questions
+
+A **query** is a question in STING's own small language. This one finds the built-up areas of at least 2 km² in which
+70% of the houses cost over 400,000, and asks how old and how dear they are.
 """
 
 # %% tags=["more"]
@@ -162,14 +195,15 @@ of an attribute, a round bracket leaves the end value out and a square one takes
 | `price range (400000, ∞) with percent (0.7, 1)` | in each leaf, 70% to 100% of the prices lie in that range |
 | `area (2, ∞)` | each region covers at least 2 units of area |
 | `location south` | only inside a box that was given that name; the lab knows north, south, east and west |
-| `with confidence 0.9` | how much doubt a cell of known type is allowed; 0.95 if you do not say |
+| `with confidence 0.9` | the confidence for the ceiling of a cell of known type; 0.95 if you do not say |
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The lab
 
-The slider goes down the levels. The heat map shows what the cells of that level know.
+The slider goes down the levels, and its last step joins the kept leaves into regions. The heat map on the right shows
+what the cells of that level know.
 """
 
 # %% tags=["more"]
@@ -177,16 +211,16 @@ cl.labs.sting()
 
 # %% [markdown]
 r"""
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
 1. Step through from the root. Most of the south is cheap. Will it be pruned on level 2?
    <details><summary>Answer</summary>No, nothing is pruned before level 4. A large cell holds thousands of houses, and needs only 18 dear ones to be able to hide a qualifying leaf.</details>
 2. Go to the last step. Add `and area (2, inf)` to the query and press Run. What changes?
    <details><summary>Answer</summary>The hamlet in the north-west goes, since it covers only 1 km². Just as many cells are examined: area can be tested only when the regions are complete.</details>
-3. Choose the preset "a close call". In the query, change the confidence to 0.999. Will Run give more leaves, or fewer?
-   <details><summary>Answer</summary>More. It is the confidence that no good leaf was thrown away, so more doubtful ones stay. Tick "verify shares" to count the real prices in the kept leaves: about half of them go.</details>
+3. Choose the preset `a close call`. In the query, change the confidence to 0.999. Will Run give more leaves, or fewer?
+   <details><summary>Answer</summary>More. It is the confidence that no good leaf was thrown away, so more doubtful ones stay. Tick <i>verify shares</i> to count the real prices in the kept leaves: about half of them go.</details>
 4. Press Reset and lower the levels to 3. What happens to the ring round the lake?
-   <details><summary>Answer</summary>Leaves are now 4 km wide, and average the ring with the lake and the fields. At best, one square is left of the three regions.</details>
+   <details><summary>Answer</summary>Leaves are now 4 km wide, and average the ring with the lake and the fields. One square is all that is left of the three regions.</details>
 """
 
 # %% [markdown] tags=["slide"]
@@ -200,13 +234,13 @@ as much as ε does in DBSCAN.
 # %% tags=["more"]
 X = cl.datasets.load("moons", n_samples=1000, noise=0.05).X
 results = {levels: cl.STING(levels).fit_predict(X) for levels in [3, 6, 8]}
-cl.plots.panels({f"{levels} levels: {c.max() + 1} region(s)": (X, c) for levels, c in results.items()})
+cl.plots.panels({f"{levels} levels: {c.max() + 1} regions": (X, c) for levels, c in results.items()})
 
 # %% [markdown]
 r"""
 - **Too coarse:** borders run only across and up, so a curved cluster is chopped up or joined to its neighbour.
-- **Too fine:** most leaves hold one point or none, and the clusters crumble. In between, small specks remain, which
-  `min_area` removes.
+- **Too fine:** most leaves hold one point or none, and the clusters crumble. In between, small specks remain.
+  `cl.STING(6, min_area=0.5)` drops the regions under that area.
 - **Doubt:** density is exact, but shares are only bounded. With few points in a leaf, many kept leaves do not truly
   qualify. More rarely, a wrong guess of the type prunes one that does.
 - **Dimensions:** 32 cells a side make 1,024 leaves on a map, but $32^{10}$, about $10^{15}$, with ten features.
@@ -214,8 +248,9 @@ r"""
 
 ## What it costs
 
-Building takes time in proportion to $n$. With $K$ leaves, the levels above add $K/4 + K/16 + \dots$, under $K/3$
-cells. So a query examines fewer than $4K/3$ cells, **whatever $n$ is**:
+Building takes time in proportion to the number of points. Each level has a quarter as many cells as the one below,
+so all the parents together are fewer than a third of the leaves. Our pyramid has 1,365 cells, and no query examines more,
+**however many points there are**:
 """
 
 # %%
@@ -226,7 +261,8 @@ for n in [10_000, 100_000, 1_000_000]:
 
 # %% [markdown]
 r"""
-This is the search that the library runs. `most` is the ceiling $u$, and `needed` is $c \, S$.
+This is the search that the library runs. It takes a whole level at a time, which is quick in NumPy but hard to read:
+look for `needed`, and for `most`, which is the ceiling $u$. In exercise 5 you write it the plain way, a cell at a time.
 """
 
 # %%
@@ -253,15 +289,17 @@ table = table.set_axis(["east", "north", "value"], axis=1)
 state = cl.STING(n_levels=7).fit(table)
 text = "select region from map where density in (100, ∞) and value range [300000, ∞) with percent (0.7, 1)"
 estimated, counted = state.query(text), state.query(text, verify=table)
+print("California" if DOWNLOAD else "The invented county")
 print(f"{np.sum(estimated.grid >= 0)} leaves kept, of which {np.sum(counted.grid >= 0)} truly qualify")
 
 # %% [markdown]
 r"""
-In California, STING keeps 72 of the 4,096 leaves. Counting the values in them confirms 23, around San Francisco Bay and
+`verify` goes back to the points of the kept leaves, and counts. With the download, STING keeps 72 of California's
+4,096 leaves. Counting confirms 23, around San Francisco Bay and
 along the southern coast, and no qualifying leaf was missed. Real prices seldom fit a textbook distribution, so the loose Cantelli
 bound does most of the work. Use STING as a sieve, then verify what is left.
 
-Area here is in square degrees, which shrink towards the poles. For serious work, convert positions to kilometres first.
+Area there is in square degrees, which shrink towards the poles. For serious work, convert positions to kilometres first.
 Explore the map with `cl.labs.sting(table, query=text, n_levels=7)`.
 
 ## Exercises
@@ -386,7 +424,7 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 6 lets each cluster set its own standard of density.
+Next, [chapter 6](06_chameleon.ipynb) lets each cluster set its own standard of density.
 
 ## References
 

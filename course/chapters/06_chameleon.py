@@ -28,7 +28,7 @@ from clusterlab.datasets.scenes import town_and_country
 r"""
 ## One ε is not enough
 
-Two crowded crescents, and a thinly settled band around them.
+A town of two crowded crescents, and a band of thinly settled country around it.
 """
 
 # %% tags=["more"]
@@ -53,6 +53,15 @@ r"""
 # %% tags=["more"]
 model = cl.Chameleon(n_clusters=3)
 steps = list(model.steps(land.X))
+cl.plots.graph(land.X, model.affinity_matrix_)
+
+# %% [markdown]
+r"""
+This is the graph. Every point has reached out to 15 others, so the lines are short in the town and long in the
+country. Here are the other two phases:
+"""
+
+# %% tags=["slide"]
 stages = {"small parts": model.parts_, "while merging": steps[-8].labels, "the end": model.labels_}
 cl.plots.panels({title: (land.X, labels) for title, labels in stages.items()})
 
@@ -71,9 +80,9 @@ r"""
 A **graph** is a set of points and the **edges** that join some pairs of them. Each point lists its $m$ nearest
 neighbours, and two points are joined if either lists the other. The edge between $x_i$ and $x_j$ has a **weight**
 
-$$w_{ij} = \frac{1}{1 + (d_{ij} / s)^2}$$
+$$w_{ij} = \frac{1}{1 + (d_{ij} / \sigma)^2}$$
 
-where $d_{ij}$ is their distance and $s$ is the median length of an edge. Near means heavy.
+where $d_{ij}$ is their distance and the scale $\sigma$ is the median length of an edge. Near means heavy.
 """
 
 # %% [markdown]
@@ -101,11 +110,13 @@ Take clusters $A$ and $B$, with $n_A$ and $n_B$ points, and three bundles of edg
 
 $$\mathrm{RI} = \frac{E_{AB}}{(E_A + E_B)/2} \qquad\qquad \mathrm{RC} = \frac{S_{AB}}{(n_A S_A + n_B S_B)/(n_A + n_B)}$$
 
-Merge the pair with the highest $\mathrm{RI} \cdot \mathrm{RC}^{\alpha}$. The power $\alpha$ is yours to choose.
+Merge the pair with the highest $\mathrm{RI} \cdot \mathrm{RC}^{\alpha}$. The power $\alpha$, alpha, is yours to choose, and is 2 if you do not.
 """
 
 # %% [markdown]
 r"""
+Each score divides what lies *between* the clusters by an average of what lies *inside* them.
+
 - **Relative interconnectivity**, RI, asks whether the border is as *broad* as the clusters themselves. It is low
   where they touch only by a thin neck.
 - **Relative closeness**, RC, asks whether the points are as *tightly packed* across the border as within. It is low
@@ -122,24 +133,32 @@ nearest cluster at the end.
 r"""
 ## By hand
 
-Three clusters of two points each. The numbers are weights. Should $B$ join $A$, or $C$?
+Three clusters of two points each. The table `W` holds the weight of every edge, and 0 where there is none. Should $B$
+join $A$, or $C$?
+"""
 
-```text
-  A         B         C
-  ●----1----●         ●
-  |4        |2        |2
-  ●----1----●----1----●
-```
+# %% tags=["more"]
+W = np.zeros((6, 6))
+for i, j, weight in [(0, 1, 4), (2, 3, 2), (4, 5, 2), (0, 2, 1), (1, 3, 1), (3, 5, 1)]:
+    W[i, j] = W[j, i] = weight
+parts = np.array([0, 0, 1, 1, 2, 2])
+cl.plots.graph([[0, 1], [0, 0], [2, 1], [2, 0], [4, 1], [4, 0]], W, parts, names=list("AABBCC"))
 
-The only way to bisect $A$ is through its one edge, so $E_A = S_A = 4$. Likewise $E_B = S_B = 2$.
-Between them, $E_{AB} = 1 + 1 = 2$ and $S_{AB} = 1$. So RI = 2 / 3 and RC = 1 / 3.
+# %% [markdown]
+r"""
+The only way to bisect $A$ is through its one edge, so $E_A$ and $S_A$ are both 4. For $B$ both are 2. Two edges of
+weight 1 join them, so $E_{AB}$ is 2 and $S_{AB}$ is 1:
+
+$$\mathrm{RI} = \frac{2}{(4 + 2)/2} = \frac{2}{3} \qquad\qquad \mathrm{RC} = \frac{1}{(2 \cdot 4 + 2 \cdot 2)/4} = \frac{1}{3}$$
+
+Work out RI and RC for $B$ and $C$ on paper. Which pair wins with $\alpha = 0$, and which with $\alpha = 2$?
+
+<details><summary>Answer</summary>For B and C both scores are 1/2. With α = 0 only RI counts, and A wins by 2/3 to 1/2. With α = 2, C wins by 1/8 to 2/27.</details>
 """
 
 # %% [markdown]
 r"""
-Work out RI and RC for $B$ and $C$ on paper. Which pair wins with $\alpha = 0$, and which with $\alpha = 2$? Then run
-the cell to compare. It writes the graph as a table `W` of weights, with 0 for no edge. A *sparse* array is such a table
-with only the edges stored.
+The library agrees. It wants a *sparse* array, which is a table with only the edges stored.
 """
 
 # %%
@@ -147,18 +166,16 @@ from scipy import sparse
 
 from clusterlab.classic.chameleon import merges
 
-W = np.zeros((6, 6))
-for i, j, weight in [(0, 1, 4), (2, 3, 2), (4, 5, 2), (0, 2, 1), (1, 3, 1), (3, 5, 1)]:
-    W[i, j] = W[j, i] = weight
 for alpha in [0, 2]:
-    a, b, ri, rc = next(merges(sparse.csr_array(W), np.array([0, 0, 1, 1, 2, 2]), alpha, n_left=2))
+    a, b, ri, rc = next(merges(sparse.csr_array(W), parts, alpha, n_left=2))
     print(f"alpha {alpha}: {'ABC'[a]} and {'ABC'[b]} merge, with RI {ri:.2f} and RC {rc:.2f}")
 
 # %% [markdown] tags=["slide"]
 r"""
 ## The lab
 
-It opens on the result. Move the slider to the start and press Play to see the three phases.
+It opens on the result. Move the slider to the start and press Play to see the three phases. The upper chart shows
+RI and RC for each merge.
 """
 
 # %% tags=["more"]
@@ -169,10 +186,10 @@ r"""
 The small pictures show two rivals, each at the best-scoring radius of those tried. **BIRCH** packs the points into many small
 balls and then merges the balls by Ward's linkage, so it is fast but prefers round clusters.
 
-**Predict, then drag.** Decide on your answer before you touch the lab.
+**Predict, then drag.**
 
-1. Go to step 0. Will the edges be longer in the crescents or in the band?
-   <details><summary>Answer</summary>In the band. Every point reaches out until it has its 15 neighbours, so the graph adapts to the density without being told it.</details>
+1. Go to step 0, the graph, and step forward. Where will the first two cuts fall?
+   <details><summary>Answer</summary>Between the true clusters, where the edges are fewest and lightest. NMI is already 1 at step 2. But the method does not see the NMI, and first cuts are not always so lucky, so it cuts on and leaves the decision to the merges.</details>
 2. Step through the merges. While parts of one true cluster are joining, roughly what will RC be?
    <details><summary>Answer</summary>Near 1, in the crescents and in the band alike. A border that the partition drew through a cluster is no different from the rest of it.</details>
 3. Go to the last step and lower the neighbours to 2. What breaks?
@@ -184,6 +201,8 @@ balls and then merges the balls by Ward's linkage, so it is fast but prefers rou
 # %% [markdown] tags=["slide"]
 r"""
 ## Where it fails
+
+Chameleon is given the true k for the first two of these, and 3 for the last.
 """
 
 # %% tags=["more"]
@@ -228,7 +247,7 @@ means = [digits.X[labels == c].mean(axis=0).reshape(8, 8) for c in range(10)]
 cl.plots.images(means, [str(size) for size in np.bincount(labels)], columns=10)
 
 # %%
-rivals = {"k-means": cl.KMeans(10, random_state=0), "single link": cl.HAC(10, linkage="single")}
+rivals = {"k-means": cl.KMeans(10, random_state=0), "single linkage": cl.HAC(10, linkage="single")}
 print(f"Chameleon: NMI {cl.metrics.nmi(digits.y, labels):.2f}")
 for name, rival in rivals.items():
     print(f"{name}: NMI {cl.metrics.nmi(digits.y, rival.fit_predict(digits.X)):.2f}")
@@ -312,8 +331,9 @@ r"""
 ### 4. The weakest place (hard)
 
 Return the weight of the lightest cut that leaves at least a quarter of the points on each side. Try them all:
-`combinations(range(n), size)` gives every group of that size. Then work out how many cuts 100 points have, and why
-the library does not do it this way.
+`combinations(range(n), size)` gives every group of that size. How many cuts do 100 points have?
+
+<details><summary>Answer</summary>2⁹⁹ − 1, about 6 × 10²⁹, and nearly all are even enough. At a billion a second they would take over a thousand times the age of the universe, so the library uses chapter 7's shortcut.</details>
 """
 
 # %%
@@ -343,7 +363,8 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 7 finds the weak places of a graph with eigenvectors. The core track goes on at chapter 9.
+Next, [chapter 7](07_spectral.ipynb) finds the weak places of a graph with eigenvectors. The core track goes on at
+[chapter 9](09_constraints.ipynb).
 
 ## References
 

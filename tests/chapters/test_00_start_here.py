@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
+from clusterlab.labs.frame import Gesture
 
 SEEDS = range(4)
 
@@ -28,3 +29,17 @@ def test_pairs_help_on_iris(seed):
     alone = cl.KMeans(3, random_state=seed).fit_predict(iris.X)
     guided = cl.GuidedClustering(3, random_state=seed).fit_predict(iris.X, constraints=pairs)
     assert cl.metrics.accuracy(iris.y, guided) > cl.metrics.accuracy(iris.y, alone) + 0.04
+
+
+def test_one_must_link_moves_one_or_two_points():
+    lab = cl.labs.constraints(settings={"constraints": 0})
+    before = lab.labels
+    for moon in (0, 1):
+        rows = np.flatnonzero(lab.y == moon)
+        middle = rows[np.abs(lab.X[rows, 0] - lab.X[rows, 0].mean()).argmin()]
+        tip = rows[np.abs(lab.X[rows, 0] - lab.X[:, 0].mean() - (-1) ** moon).argmin()]
+        assert before[tip] != before[middle]
+        lab.tools()[0].use(Gesture([int(tip), int(middle)], lab.xy[[tip, middle]]))
+        assert round(120 * (1 - cl.metrics.accuracy(before, lab.labels))) in (1, 2)
+        lab.undo()
+    lab.close()

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 import clusterlab as cl
 from tests.chapters.checks import assert_checks_reject
@@ -63,3 +63,18 @@ def test_an_outlier_takes_a_centre_but_no_medoid(seed):
     assert 45 in cl.KMeans(2, n_init=10, random_state=seed).fit(values).cluster_centers_
     low, high = sorted(cl.KMedoids(2).fit(values).cluster_centers_.ravel())
     assert low <= 2 and 8 <= high <= 10
+
+
+def test_the_answers_about_the_lab():
+    lab = cl.labs.kmeans()
+    assert pdist(lab.steps[0].extras["centers"]).min() < 0.3
+    best = lab.steps[-1].objective
+    stuck = cl.KMeans(4, init=[[2.8, 1.3], [3.4, 1.3], [1.1, -1.4], [-2.1, 0.2]]).fit(lab.X)
+    assert stuck.inertia_ > 3 * best
+    medians = cl.labs.kmeans(
+        update=lambda X, labels, k: np.array([np.median(X[labels == c], axis=0) for c in range(k)])
+    )
+    medians.finish()
+    assert (round(medians.steps[-1].objective), round(best)) == (346, 345)
+    lab.close()
+    medians.close()

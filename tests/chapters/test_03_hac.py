@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.classic.linkage import LINKAGES
+from clusterlab.datasets.scenes import blobs_with
 from tests.chapters.checks import assert_checks_reject
 
 LINE = [[0], [2], [5], [9], [14.5]]
@@ -27,6 +28,8 @@ def test_checks_reject_typical_mistakes():
 def test_the_examples_by_hand():
     towns = cl.HAC(linkage="single").fit([[0, 0], [1, 0.2], [0.4, 1.5], [4, 0], [5.2, 0.4], [4.4, 3]])
     assert towns.children_[:3].tolist() == [[0, 1], [3, 4], [2, 6]]
+    between = cdist([[0, 0], [1, 0.2], [0.4, 1.5]], [[4, 0], [5.2, 0.4], [4.4, 3]])
+    assert (between.min(), between.max()) == (between[1, 0], between[0, 2])
     for linkage, heights in [("single", [2, 3, 4, 5.5]), ("complete", [2, 4, 9, 14.5])]:
         model = cl.HAC(linkage=linkage).fit(LINE)
         assert model.distances_.tolist() == heights and model.labels_.tolist() == [0, 0, 0, 0, 1]
@@ -40,8 +43,7 @@ def test_chaining_outliers_and_moons(seed):
         return cl.metrics.nmi(y, cl.HAC(k, linkage=linkage).fit_predict(X)[: len(y)]) == 1
 
     sides = np.repeat([0, 1], 30)
-    blobs = np.random.default_rng(seed).normal(0, 0.5, (60, 2)) + np.outer(2 * sides - 1, [2.5, 0])
-    bridge, outlier = np.vstack([blobs, np.linspace([-1.8, 0], [1.8, 0], 14)]), np.vstack([blobs, [3, 7]])
+    bridge, outlier = blobs_with("bridge", seed).X, blobs_with("outlier", seed).X
     for linkage in ("average", "ward"):
         assert finds(bridge, sides, linkage) and not finds(bridge, sides, "single")
     assert finds(outlier, sides, "ward") and finds(outlier, sides, "complete", k=3)
@@ -64,3 +66,9 @@ def test_the_penguins_tree():
     for species in ("Adelie", "Gentoo"):
         own = birds.species == species
         assert cl.metrics.accuracy(birds.sex[own], tree.labels_[own]) > 0.8
+
+
+def test_the_median_survives_the_bridge():
+    lab = cl.labs.hac(function=lambda A, B: np.median(cdist(A, B)), settings={"data": "bridge"})
+    assert cl.metrics.nmi(np.repeat([0, 1], 30), lab.labels[:60]) == 1
+    lab.close()

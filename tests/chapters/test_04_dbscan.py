@@ -64,3 +64,16 @@ def test_penguins_form_two_crowds():
     gentoo = penguins.y == penguins.class_names.index("Gentoo")
     assert set(labels) == {-1, 0, 1}
     assert cl.metrics.accuracy(gentoo[labels >= 0], labels[labels >= 0]) > 0.99
+    core = (cdist(penguins.X, penguins.X) <= 0.8).sum(axis=1) >= 8
+    assert core.mean() == pytest.approx(0.9, abs=0.02)
+    assert penguins.table.body_mass_g[gentoo & (labels == 0)].isna().tolist() == [True]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_queue_is_busy_once_for_each_cluster(seed):
+    lab = cl.labs.dbscan_steps(seed=seed)
+    lab.finish()
+    busy = np.array([0] + [step.objective > 0 for step in lab.steps])
+    assert np.sum(np.diff(busy) == 1) == lab.model.labels_.max() + 1
+    assert seed > 0 or lab.model.labels_.max() == 1  # The moons that the chapter shows come out whole.
+    lab.close()

@@ -30,6 +30,16 @@ def test_checks_reject_typical_mistakes():
     )
 
 
+def test_the_query_may_be_worded_in_other_ways():
+    def old_quarters(age, area):
+        return (
+            f"SELECT mean(price) FROM county WHERE age range ({age}, ∞) with percent [0.8, 1] "
+            f"and area [{area}, inf) and density in [100, inf)"
+        )
+
+    assert cl.check("05.old_quarters", old_quarters)
+
+
 def test_the_example_by_hand():
     tiny = [[0, 0, 100], [0, 0, 300], *[[2, 0, price] for price in (400, 400, 600, 600)], *[[0, 2, 200]] * 2]
     model = cl.STING(2).fit(tiny)
@@ -49,7 +59,7 @@ def test_the_answers_about_the_lab(seed):
     assert [(level == PRUNED).any() for level in dear.verdicts].index(True) == 3
     assert (len(dear.regions), len(large.regions), dear.regions[2].area) == (3, 2, 1)
     assert dear.n_examined == large.n_examined
-    assert np.sum(cl.STING(3).fit(houses).query(text).grid >= 0) <= 1
+    assert np.sum(cl.STING(3).fit(houses).query(text).grid >= 0) in ([1] if seed == 0 else [0, 1])
 
     def leaves(text, **options):
         return np.sum(model.query(text, **options).grid >= 0)
@@ -64,6 +74,7 @@ def test_the_leaf_size_matters(seed):
     moons = cl.datasets.load("moons", n_samples=1000, noise=0.05, random_state=seed)
     coarse, fair, fine = (cl.STING(levels).fit_predict(moons.X) for levels in (3, 6, 8))
     assert cl.metrics.ari(moons.y, fair) > 0.8 and fair.max() > 1
+    assert cl.STING(6, min_area=0.5).fit_predict(moons.X).max() == 1
     assert cl.metrics.ari(moons.y, coarse) < 0.4 and fine.max() > 100
 
 
@@ -76,6 +87,10 @@ def test_california(outside_data):
     )
     estimated, counted = model.query(text), model.query(text, verify=table)
     assert (np.sum(estimated.grid >= 0), np.sum(counted.grid >= 0)) == (72, 23)
+    (x, y), dear = model.edges_, table.median_house_value >= 300_000
+    counts, dear_counts = (np.histogram2d(*table.T.values[:2], [x, y], weights=w)[0] for w in (None, dear))
+    qualify = (counts >= 100 * (x[1] - x[0]) * (y[1] - y[0])) & (dear_counts >= 0.7 * counts)
+    assert np.array_equal(qualify, counted.grid >= 0)
     found = table[counted.labels >= 0]
     bay = found.latitude.between(36.4, 38.3) & (found.longitude < -121.6)
     assert (bay | (found.latitude < 34.7)).all()

@@ -56,6 +56,7 @@ def test_town_and_country(seed):
 
     steps = list(cl.Chameleon(3).steps(land.X))
     assert cl.metrics.nmi(land.y, steps[-1].labels) > 0.97
+    assert cl.metrics.nmi(land.y, steps[2].labels) > 0.97
     assert 0.7 < np.median([s.extras["merge"].closeness for s in steps if "merge" in s.extras]) < 1.3
     few = list(cl.Chameleon(3, n_neighbors=2).steps(land.X))
     assert few[0].labels.max() >= 24 and cl.metrics.nmi(land.y, few[-1].labels) < 0.5
@@ -67,6 +68,12 @@ def test_alpha_chooses_between_the_neck_and_the_change_of_density(seed):
     data = dumbbell(seed)
     assert cl.metrics.accuracy(data.X[:, 0] > 3.5, cl.Chameleon(2, alpha=0).fit_predict(data.X)) > 0.95
     assert cl.metrics.accuracy(data.y, cl.Chameleon(2, alpha=8).fit_predict(data.X)) > 0.95
+
+
+def test_the_first_cut_is_not_always_right():
+    data = dumbbell()
+    steps = list(cl.Chameleon(2).steps(data.X))
+    assert cl.metrics.nmi(data.y, steps[1].labels) < 0.4 < 0.8 < cl.metrics.nmi(data.y, steps[-1].labels)
 
 
 def test_stripes_are_found_on_most_samples_but_not_the_one_shown():

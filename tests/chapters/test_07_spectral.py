@@ -37,6 +37,10 @@ def test_the_examples_by_hand():
         < cl.NormalizedCut(2, affinity="precomputed").fit(W).ncuts_[0]
         == pytest.approx(2 / 7)
     )
+    values, vectors = spectrum(W)
+    y = vectors[:, 1] / np.sqrt(W.sum(axis=1))
+    assert [values[1], *abs(y[:3])] == pytest.approx([0.2, 0.31, 0.31, 0.19], abs=0.005)
+    assert W @ y / W.sum(axis=1) == pytest.approx((1 - values[1]) * y)
     chain = np.diag([1.0, 2, 10], 1) + np.diag([1.0, 2, 10], -1)
     assert cl.NormalizedCut(2, affinity="precomputed").fit(chain).ncuts_ == pytest.approx([0.5 + 1 / 11])
 
@@ -91,3 +95,24 @@ def test_a_third_region_slices_the_photographs_background():
     photo = np.array(Image.fromarray(load_sample_image("flower.jpg")).reduce(6))
     two, three = (cl.NormalizedCut(k).segment(photo) for k in (2, 3))
     assert two[30, 5] == two[30, -5] != two[36, 52] and three[30, 5] != three[30, -5]
+
+
+def winners(data, seed):
+    lab = cl.labs.compare(seed=seed, settings={"data": data})
+    panels = [lab.current, *lab.current.beside]
+    lab.close()
+    return [panel.title for panel in panels if panel.score[1] > 0.9]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_four_methods_follow_the_moons_and_none_a_crossing(seed):
+    assert winners("moons", seed) == ["HAC, single link", "DBSCAN", "Chameleon", "spectral (NJW)"]
+    along, y = np.tile(np.linspace(-2, 2, 100), 2), np.repeat([0, 1], 100)
+    crossing = np.column_stack([along, 0.4 * along**2 + (2 * y - 1) * along])
+    crossing += np.random.default_rng(seed).normal(0, 0.08, crossing.shape)
+    assert winners(cl.datasets.Dataset("crossing", crossing, y, ["x", "y"]), seed) == []
+
+
+def test_with_most_seeds_the_mixture_alone_finds_the_stripes():
+    found = [winners("stripes", seed) == ["Gaussian mixture"] for seed in range(6)]
+    assert found[0] and sum(found) >= 4
