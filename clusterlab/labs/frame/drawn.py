@@ -4,24 +4,23 @@ They are two widgets, because an anywidget stops listening to the kernel for goo
 two seconds to load its script. A plain widget has no such limit.
 """
 
+from pathlib import Path
 from typing import ClassVar
 
 import anywidget
 import ipywidgets as widgets
 import traitlets
 
+WEB = Path(__file__).parent / "web"
+
+
+def read_web(*names: str) -> str:
+    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
+
 
 def module(script: str, maker: str) -> str:
-    """For a view's `_esm`. The function `maker` returns anywidget's hooks, which get the values' model."""
-    return f"""{script}
-export default () => {{
-  const {{ initialize, render }} = {maker}();
-  const values = (model) => model.widget_manager.get_model(model.get("values"));
-  return {{
-    initialize: async ({{ model }}) => initialize?.({{ model: await values(model) }}),
-    render: async ({{ model, el }}) => render({{ model: await values(model), el }}),
-  }};
-}};"""
+    """For a view's `_esm`. The script's function `maker` returns anywidget's hooks."""
+    return f"{script}\n{read_web('drawn.js')}\nexport default () => withValues({maker}());"
 
 
 class View(anywidget.AnyWidget):

@@ -15,7 +15,8 @@ import numpy as np
 
 from ...files.atomic import write_atomically
 from . import controls
-from .player import SCRIPT, STYLE, plotly_script, read_web
+from .drawn import read_web
+from .player import SCRIPT, STYLE, plotly_script
 
 if TYPE_CHECKING:
     from .lab import Lab

@@ -76,6 +76,7 @@ class Film:
             "status": " · ".join([*settings, *facts]),
             "score": name and f"{name} {score:.3f}".replace("nan", "undefined"),
             "caption": in_words(frame.error) if frame.error else frame.caption,
+            "captionNote": frame.caption_note,
             "failed": frame.error is not None,
             "panels": [
                 wire.panel(panel, table, self.stage) for panel, table in zip(panels, tables, strict=True)

@@ -89,7 +89,7 @@ class Lab(Desk):
     def _connect(self) -> None:
         super()._connect()
         self.player.on_msg(lambda _, message, buffers: self.guarded(self._receive)(message))
-        close_on_rerun(self.close)
+        close_on_rerun(self)
 
     def _receive(self, message: dict[str, Any]) -> None:
         match message["kind"]:

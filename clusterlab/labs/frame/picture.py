@@ -76,6 +76,7 @@ class Frame:
     labels: Ints
     caption: str = ""  # One sentence under the status line.
     _: KW_ONLY
+    caption_note: str = ""  # Scores after the caption. A lecture hides them.
     facts: Sequence[str] | None = None  # For the status line. By default: clusters and noise.
     score: tuple[str, float] | None = None  # Replaces NMI, or the silhouette.
     marks: Sequence[Mark] = ()

@@ -1,18 +1,10 @@
 """The widget that draws a film in the browser."""
 
-from pathlib import Path
 from typing import Any
 
 import traitlets
 
-from .drawn import Drawn, View, module
-
-WEB = Path(__file__).parent / "web"
-
-
-def read_web(*names: str) -> str:
-    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
-
+from .drawn import Drawn, View, module, read_web
 
 # Plain files, joined into one module: there is no build step.
 SCRIPT = read_web("stamps.js", "draw.js", "chart.js", "pointer.js", "toolbar.js", "player.js")

@@ -69,6 +69,20 @@ class Script:
         figure = lines(list(self.stops), {name: self.film.scores}, x=self.slider_name)
         return figure.update_yaxes(range=[-0.02, 1.02]) if name == "NMI" else figure
 
+    def above_score(self, name: str, shares_x: bool = True) -> "Figure":
+        """For `chart`: an empty plot of `name`, in row 1, above the score."""
+        from ...plots import subplots
+
+        score = Script.chart(self)
+        both = subplots(2, 1, shared_xaxes=shares_x, vertical_spacing=0.08 if shares_x else 0.2)
+        both.add_trace(score.data[0], row=2, col=1)
+        return both.update_layout(
+            showlegend=False,
+            yaxis_title=name,
+            yaxis2={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
+            xaxis2_title=self.slider_name,
+        )
+
     def tools(self) -> list[Tool]:
         """What the pointer can do. The first tool is in hand at the start."""
         return [

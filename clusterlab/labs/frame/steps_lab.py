@@ -54,18 +54,8 @@ class StepsLab(Lab):
 
     def chart(self) -> "Figure":
         """The objective above the score, or the score alone."""
-        from ...plots import subplots
-
-        score = super().chart()
         objectives = [step.objective for step in self.steps]
         if all(objective is None for objective in objectives):
-            return score
-        both = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.08)
-        both.add_scatter(y=objectives, name=self.objective_name, mode=score.data[0].mode, row=1, col=1)
-        both.add_trace(score.data[0], row=2, col=1)
-        return both.update_layout(
-            showlegend=False,
-            yaxis_title=self.objective_name,
-            yaxis2={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
-            xaxis2_title=self.slider_name,
-        )
+            return super().chart()
+        both = self.above_score(self.objective_name)
+        return both.add_scatter(y=objectives, name=self.objective_name, mode=both.data[0].mode, row=1, col=1)

@@ -27,14 +27,13 @@ function loadPlotly(model) {
   return shared.promise;
 }
 
-const SCORE_NAMES = /NMI|silhouette|accuracy|score/;
-
 // For a lecture. Only a plot whose axis names something else, such as a loss, keeps its curves.
-function hideScores(data, layout) {
-  const hidden = new Set();
+function hideScores(data, layout, frame) {
+  const names = ["NMI", "silhouette", "accuracy", "score", frame.score.replace(/ \S+$/, "")].filter(Boolean);
+  const namesScore = (text) => names.some((name) => text.includes(name)), hidden = new Set();
   for (const trace of data) {
     const name = trace.yaxis ?? "y", axis = (layout[`yaxis${name.slice(1)}`] ??= {});
-    if (axis.title?.text && !SCORE_NAMES.test(axis.title.text + trace.name)) continue;
+    if (axis.title?.text && !namesScore(axis.title.text + trace.name)) continue;
     Object.assign(trace, { opacity: 0, hoverinfo: "skip", hovertemplate: "" });
     axis.showticklabels = false;
     hidden.add(name);
@@ -68,8 +67,9 @@ class Chart {
     if (!this.root.clientWidth) return;
     const { data, layout } = JSON.parse(json), base = ((layout.template ??= {}).layout ??= {});
     for (const [trace, changes] of Object.entries(frame?.traces ?? {})) Object.assign(data[trace] ?? {}, changes);
-    if (theme.secret && SCORE_NAMES.test(json)) hideScores(data, layout);
-    for (const axis of ["xaxis", "yaxis"]) base[axis] = { ...base[axis], gridcolor: theme.ink("grid"), fixedrange: true };
+    if (theme.secret) hideScores(data, layout, frame);
+    const title = { font: { size: 12.5 * theme.zoom }, standoff: 6 };
+    for (const axis of ["xaxis", "yaxis"]) base[axis] = { ...base[axis], title, gridcolor: theme.ink("grid"), fixedrange: true };
     base.colorway = base.colorway?.map((_, number) => theme.color(number));
     base.font = { ...base.font, color: theme.ink("ink"), size: 12 * theme.zoom };
     base.margin = { l: 44, r: 10, b: 36, t: layout.title?.text || layout.annotations?.length ? 28 : 8 };

@@ -25,6 +25,8 @@ class PlayerView {
     this.caption = element("div", "cl-caption", foot);
     this.legend = element("div", "cl-legend", foot);
 
+    this.press = (event) => this.toolbar.press(event);
+    this.closing = new AbortController();
     this.resizes = new ResizeObserver(() => this.restyle());
     this.resizes.observe(this.stage);
     this.themes = new MutationObserver(() => this.restyle());
@@ -49,7 +51,7 @@ class PlayerView {
   restyle() {
     const lab = this.lab();
     if (!this.stage.clientWidth) return;
-    if (!lab.clusterlabKeys) lab.addEventListener("keydown", (lab.clusterlabKeys = (event) => this.toolbar.press(event)), true);
+    lab.addEventListener("keydown", this.press, { capture: true, signal: this.closing.signal }); // Added only once.
     for (const handle of lab.querySelectorAll(".widget-slider [role=slider]")) {
       handle.ariaLabel = handle.closest(".widget-slider").querySelector("label").textContent;
     }
@@ -78,6 +80,7 @@ class PlayerView {
     this.root.ariaBusy = !!progress || frame.stop !== index;
     this.root.classList.toggle("cl-waiting", frame.stop !== index);
     this.caption.textContent = this.caption.title = problem || frame.caption;
+    if (frame.captionNote && !problem) element("span", "cl-secrets", this.caption, ` ${frame.captionNote}`);
     this.caption.role = problem || frame.failed ? "alert" : null;
     if (frame === this.shown) return;
 
@@ -139,6 +142,8 @@ class PlayerView {
     this.resizes.disconnect();
     this.themes.disconnect();
     this.chart?.close();
+    this.closing.abort();
+    this.root.replaceChildren(); // JupyterLab keeps the element, which would keep this view and its frames.
   }
 }
 
@@ -184,6 +189,7 @@ function makePlayer() {
       model.on("change:chart", () => views.forEach((view) => view.chart?.redraw()));
       changeFilm();
       model.send({ kind: "hello" }); // Frames sent before this script ran, or before a reload, come again.
+      return () => Object.keys(film).forEach((key) => delete film[key]);
     },
 
     render({ model, el }) {
