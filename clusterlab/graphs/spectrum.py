@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebpts1
 from scipy import linalg, sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
@@ -55,7 +56,7 @@ def leading_eigenvectors(graph: sparse.csr_array, count: int, tol: float | Float
         values, vectors = linalg.eigh(lifted, subset_by_index=(0, wanted - 1), driver="evx")
     else:
         laplacian = sparse.eye_array(n, format="csr") * (1 + SHIFT) - graph
-        sharpen = _inverse(laplacian) if _is_thin(graph) else partial(_polynomial, laplacian)
+        sharpen = _inverse(laplacian, known) if _is_thin(graph) else partial(_polynomial, laplacian)
         values, vectors = _iterate(laplacian, sharpen, known, np.resize(tol, count)[n_pieces:])
         values -= SHIFT
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(wanted)])
@@ -74,7 +75,12 @@ def _normalized(graph: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
     return graph, degrees
 
 
-Sharpen = Callable[[Floats, float], Floats]
+# Takes a block of vectors, and the estimates of their eigenvalues from each round so far.
+Sharpen = Callable[[Floats, list[Floats]], Floats]
+
+
+def _without(known: Floats, block: Floats) -> Floats:
+    return block - known @ (known.T @ block)
 
 
 def _iterate(
@@ -83,15 +89,17 @@ def _iterate(
     """Boost the smooth part of a block of vectors, solve the small problem within the block, and repeat."""
     wanted, spare = len(tols), max(8, len(tols) // 3)
     block: Floats = np.random.default_rng(0).standard_normal((len(known), wanted + spare))
-    highest = 0.5
+    estimates: list[Floats] = []
     for _ in range(MAX_ROUNDS):
-        block = sharpen(block - known @ (known.T @ block), highest)
-        block = linalg.qr(block - known @ (known.T @ block), mode="economic", check_finite=False)[0]
+        block = linalg.qr(
+            _without(known, sharpen(_without(known, block), estimates)), mode="economic", check_finite=False
+        )[0]
         image = laplacian @ block
         values, rotation = np.linalg.eigh(block.T @ image)
-        block, highest = block @ rotation, values[-1]
+        block = block @ rotation
+        estimates.append(values)
         errors = image @ rotation[:, :wanted] - block[:, :wanted] * values[:wanted]
-        if np.all(np.linalg.norm(errors, axis=0) <= tols * highest + 1e-11):
+        if np.all(np.linalg.norm(errors, axis=0) <= tols * values[-1] + 1e-11):
             break
     return values[:wanted], block[:, :wanted]
 
@@ -111,17 +119,28 @@ def _is_thin(graph: sparse.csr_array) -> bool:
     return bool(reached.sum(axis=1).mean() <= most_reached)
 
 
-def _inverse(laplacian: sparse.csr_array) -> Sharpen:
+def _inverse(laplacian: sparse.csr_array, known: Floats) -> Sharpen:
     """Solving with the Laplacian divides each eigenvector's share by its eigenvalue."""
     # These settings suit a symmetric matrix that needs no pivots and has few entries in a row.
     settings = {"diag_pivot_thresh": 0, "relax": 2, "panel_size": 2, "options": {"SymmetricMode": True}}
     factors = splu(laplacian.T, "MMD_AT_PLUS_A", **settings)
-    return lambda block, highest: factors.solve(block)
+
+    def sharpen(block: Floats, estimates: list[Floats]) -> Floats:
+        if len(estimates) < 2:
+            return factors.solve(block)
+        # By now the estimates are good enough to aim a Chebyshev polynomial of the inverse, root by root.
+        lowest, highest = estimates[-1][[0, -1]]
+        degree = int(np.clip(20 / np.log(4 * highest / lowest), 1, 3))  # Steeper would drown the rest.
+        for root in (1 + chebpts1(degree)) / (2 * highest):
+            block = _without(known, factors.solve(block) - root * block)
+        return block
+
+    return sharpen
 
 
-def _polynomial(laplacian: sparse.csr_array, block: Floats, highest: float) -> Floats:
-    """A Chebyshev polynomial of the Laplacian: small at eigenvalues from `highest` to 2, steep below."""
-    highest = float(np.clip(highest, 1e-4, 1.9))
+def _polynomial(laplacian: sparse.csr_array, block: Floats, estimates: list[Floats]) -> Floats:
+    """A Chebyshev polynomial of the Laplacian: small from the highest estimate to 2, and steep below."""
+    highest = float(np.clip(estimates[-1][-1], 1e-4, 1.9)) if estimates else 0.5
     middle, radius = (2 + highest) / 2, (2 - highest) / 2
     doubled = (middle * sparse.eye_array(len(block), format="csr") - laplacian) * (2 / radius)
     degree = min(100, int(14 / np.arccosh(middle / radius)))  # Steeper than e^14 would drown the rest.

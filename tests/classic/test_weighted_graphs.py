@@ -53,6 +53,12 @@ def test_eigenvectors_match_a_dense_solver(X, sigma):
     np.testing.assert_array_equal(graph.toarray(), before)
 
 
+def test_eigenvalues_that_crowd_together_still_converge():
+    graph = neighbor_graph(cloud(300, 10), 100)
+    exact = 1 - np.linalg.eigvalsh(csgraph.laplacian(graph.toarray(), normed=True))[:14]
+    np.testing.assert_allclose(leading_eigenvectors(graph, 14).values, exact, atol=1e-5)
+
+
 def test_only_graphs_that_factorise_cheaply_count_as_thin():
     noisy = cl.datasets.load("smiley", n_samples=10_000, noise=0.05).X
     assert all(_is_thin(neighbor_graph(noisy, count)) for count in (5, 10, 40))
