@@ -34,7 +34,7 @@ PEERS = {
     "DBSCAN": cluster.DBSCAN(EPS).fit,
     "FuzzyCMeans": lambda X, y: skfuzzy.cmeans(X.T, K, 2, cl.FuzzyCMeans().tol, 300, seed=0),
     "GaussianMixture": mixture.GaussianMixture(K, random_state=0).fit,
-    "HAC": lambda X, y: fastcluster.linkage_vector(X, cl.HAC().linkage),
+    "HAC": lambda X, y: fastcluster.linkage_vector(X, "ward"),
     "KMeans": cluster.KMeans(K, n_init=cl.KMeans().n_init, random_state=0).fit,
     "KMedoids": lambda X, y: kmedoids.fasterpam(euclidean_distances(X), K, random_state=0),
     "MLP": neural_network.MLPClassifier(cl.MLP().hidden_layer_sizes, random_state=0).fit,
