@@ -54,13 +54,13 @@ def pairwise(table: Any, metric: Metric = "euclidean", *, p: float = 2) -> Float
     distance = Distance(table, metric, p)
     rows = distance.encode(table)
     check_size("A distance matrix", len(rows), MAX_MATRIX_ROWS, "cl.graphs.nearest_neighbors")
-    return distance.across(rows, rows)
+    return distance.square(rows)
 
 
 class Distance:
     """A metric, with what it needs to know about a table: the categories and range of each column.
 
-    `encode` turns rows, of that table or later ones, into numbers. `within` and `across` measure those.
+    `encode` turns rows, of that table or later ones, into numbers. The other methods measure those.
     """
 
     def __init__(self, table: Any, metric: Metric = "euclidean", p: float = 2) -> None:
@@ -113,9 +113,13 @@ class Distance:
 
     def across(self, rows: Floats, others: Floats) -> Floats:
         """From each of the encoded `rows` to each of `others`."""
-        if callable(self.metric) and rows is others:  # Half the calls, and surely symmetric.
-            return squareform(self.within(rows), checks=False)
         return self._measure(cdist, rows, others)
+
+    def square(self, rows: Floats) -> Floats:
+        """From each of the encoded `rows` to each."""
+        if callable(self.metric):  # One call for each pair, so the matrix is surely symmetric.
+            return squareform(self.within(rows), checks=False)
+        return self._measure(_mirrored, rows)
 
     def _measure(self, measure: Callable[..., Floats], *tables: Floats) -> Floats:
         if callable(self.metric):
@@ -143,6 +147,15 @@ class Distance:
             shares = measure(*(rows[:, nominal] for rows in tables), "hamming")
             total += np.multiply(shares, len(nominal), out=shares)
         return np.divide(total, n_columns, out=total)
+
+
+def _mirrored(rows: Floats, metric: str, **settings: Any) -> Floats:
+    """`cdist(rows, rows)` for half the work: each strip above the diagonal is copied below it."""
+    matrix = np.empty((len(rows), len(rows)))
+    for top in range(0, len(rows), 64):
+        strip = cdist(rows[top : top + 64], rows[top:], metric, **settings)
+        matrix[top : top + 64, top:], matrix[top:, top : top + 64] = strip, strip.T
+    return matrix
 
 
 def _columns(table: Any) -> list[Any]:

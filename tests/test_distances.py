@@ -84,3 +84,10 @@ def test_the_metric_axioms_hold(metric):
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("n", [1, 64, 150])
+def test_a_matrix_built_in_strips_is_whole(n):
+    X = np.random.default_rng(n).normal(size=(n, 3))
+    expected = np.sum(np.abs(X[:, None] - X) ** 3, axis=2) ** (1 / 3)
+    np.testing.assert_allclose(pairwise(X, "minkowski", p=3), expected)

@@ -50,7 +50,7 @@ class DistanceClusterer(Clusterer):
 
     def _square(self, rows: Floats) -> Floats:
         """The matrix of all distances. It may be the user's own: do not write to it."""
-        return rows if self.metric == "precomputed" else self._distance.across(rows, rows)
+        return rows if self.metric == "precomputed" else self._distance.square(rows)
 
     def _condensed(self, rows: Floats) -> Floats:
         """Each distance once, in a new array."""
