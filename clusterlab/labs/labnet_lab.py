@@ -101,10 +101,10 @@ class LabNetLab(NetworkLab):
         labels = np.zeros(len(self.X), dtype=np.int64) if self.y is None else self.y
         xy = self.plane.project(embedding)
         shares = f"precision {precision[at]:.0%} · recall {recall[at]:.0%}".replace("nan%", "undefined")
-        judged = "the given pairs" if self.y is None else "pairs that were not given"
+        judged = "given" if self.y is None else "new"
         return Frame(
             labels,
-            f"{step.caption} The scores are on {judged}."
+            f"{step.caption} Scored on {judged} pairs."
             if len(self.pairs)
             else "With no pairs there is nothing to learn. Click some, or pass constraints.",
             facts=[] if step.objective is None else [f"loss {step.objective:.4f}"],
@@ -151,7 +151,7 @@ class LabNetLab(NetworkLab):
             xaxis_title="epoch",
             yaxis={"title": "loss", "rangemode": "tozero"},
             xaxis2=log_axis(THRESHOLDS) | {"title": "threshold T", "range": np.log10([0.001, 5]).tolist()},
-            yaxis2={"title": "share", "range": [-0.02, 1.02]},
+            yaxis2={"title": "score", "range": [-0.02, 1.02]},
             legend={"y": 0.42, "font_size": 11},
         )
 

@@ -136,7 +136,9 @@ class S3C2Lab(NetworkLab):
             figure.add_scatter(
                 x=edges, y=np.append(counts, 0), name=name, line_shape="hv", fill="tozeroy", row=2, col=1
             )
-        figure.update_xaxes(log_axis(self.stops))
+        axis = log_axis(self.stops)
+        axis["ticktext"][0] = ""  # The longest label, which leaves no room for the others in a lecture.
+        figure.update_xaxes(axis, tickangle=0)
         return figure.update_layout(
             yaxis={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
             yaxis2={"title": "pairs", "showticklabels": False},

@@ -287,8 +287,8 @@ Take one input, one ReLU unit and one linear output, with no biases. Let $x = 2$
 | $z_2 = a_1 w_2 = 3$ | $\partial L / \partial w_2 = a_1 \delta_2 = 4$ |
 | $L = (z_2 - t)^2 = 4$ | $\delta_2 = 2 (z_2 - t) = 4$ |
 
-Read the right column from the bottom. The output is 2 too high, so its blame is 4. Each unit of $z_1$ adds $w_2 = 3$ to $z_2$,
-as ReLU's slope here is 1, so $z_1$ has three times that blame. And each unit of $w_1$ adds $x = 2$ to $z_1$.
+Read the right column from the bottom. The output is 2 too high, so its blame is 4. ReLU's slope here is 1, so a nudge to $z_1$ moves $z_2$
+by $w_2 = 3$ times as much, and $z_1$ has three times that blame. A nudge to $w_1$ in turn moves $z_1$ by $x = 2$ times as much.
 
 You can always test a slope by nudging the weight and watching the loss. Then we take one step with $\eta = 0.01$.
 """
@@ -552,7 +552,7 @@ r"""
 
 # %% [markdown]
 r"""
-Backpropagation never asked where the loss came from. Chapter 13 writes one that needs no classes, only pairs.
+Backpropagation never asked where the loss came from. Next, [chapter 13](13_labnet.ipynb) writes one that needs no classes, only pairs.
 
 ## References
 

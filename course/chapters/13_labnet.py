@@ -177,14 +177,15 @@ r"""
 3. Press Reset, go to the last epoch and lower the constraints to 4. Will the loss be higher or lower than with 60? And pair F1?
    <details><summary>Answer</summary>Both lower. Four pairs are easy to satisfy in many ways, most of which have nothing to do with rings. A low loss says only that the given pairs are met.</details>
 4. Choose the data `digits` and 500 constraints. Can ten classes all be 1 apart in a plane? Compare 2 outputs with 16.
-   <details><summary>Answer</summary>They can, by spreading out, but the classes get in each other's way as they move. With 16 outputs there is room to pass, and pair F1 is higher, although the flat picture of it looks more crowded.</details>
+   <details><summary>Answer</summary>They could, by spreading out, but they get in each other's way as they move, and stay crowded. With 16 outputs there is room to pass, and pair F1 is higher, although a flat picture cannot show that room.</details>
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Where it fails
 
-LabNet believes what it is told, and knows nothing else. Here are three embeddings of the rings. (`pdist` lists the distances of all pairs.)
+LabNet believes what it is told, and knows nothing else. Here are three embeddings of the rings; the middle one is zoomed out to fit.
+(`pdist` lists the distances of all pairs.)
 """
 
 # %% tags=["more"]
@@ -227,7 +228,7 @@ reader = cl.LabNet(random_state=0).fit(X, constraints=answers)
 
 def show_pairs(X, ends, titles):
     pictures = [np.hstack(X[pair].reshape(2, *digits.image_shape)) for pair in ends]
-    return cl.plots.images(np.pad(pictures, [(0, 0), (0, 0), (4, 4)]), titles, columns=6)
+    return cl.plots.images(np.pad(pictures, [(0, 0), (1, 1), (1, 1)]), titles, 6).update_layout(height=130)
 
 
 show_pairs(X, answers.pairs[:6], ["same" if must else "different" for must in answers.must[:6]])
@@ -245,7 +246,7 @@ same = pdist(y_new[:, None]) == 0
 squared = pdist(reader.transform(X_new), "sqeuclidean")
 thresholds = np.geomspace(0.005, 3, 30)
 precision, recall = cl.metrics.precision_recall(squared, same, thresholds)
-curves = cl.plots.lines(thresholds, {"precision": precision, "recall": recall}, x="threshold T", y="share")
+curves = cl.plots.lines(thresholds, {"precision": precision, "recall": recall}, x="threshold T", y="score")
 curves.update_xaxes(cl.plots.log_axis(thresholds))
 
 # %% [markdown]
@@ -398,7 +399,7 @@ r"""
 # %% [markdown]
 r"""
 We now have an answer for every pair, but no clusters. The answers may even disagree: A close to B and B close to C,
-yet A far from C. Chapter 14 turns them into a clustering.
+yet A far from C. Next, [chapter 14](14_clunet.ipynb) turns them into a clustering.
 
 ## References
 

@@ -366,8 +366,10 @@ r"""
 ### 5. CluNet without a network (hard)
 
 `must` is a table of shape (n, n) that is `True` for a must-link, and n is at most 7. Return labels from 0 to `k - 1` that
-get the fewest pairs wrong. Try them all: `itertools.product(range(k), repeat=n)` lists the candidates. Afterwards, work
-out how many there would be for Iris, and you will see what the network is for.
+get the fewest pairs wrong. Try them all: `itertools.product(range(k), repeat=n)` lists the candidates. How many
+would there be for Iris?
+
+<details><summary>Answer</summary>Three choices for each of 150 flowers make a number of 72 digits. That is what the network is for: its probabilities turn the search into a slope.</details>
 """
 
 
@@ -440,8 +442,8 @@ cl.plots.panels(mine)
 
 # %% [markdown]
 r"""
-A start may end in a local optimum, where one output never wins and two groups share a cluster. `cl.S3C2` adds only
-what makes this dependable on any data: it scales the features, draws batches, keeps the given pairs in CluNet's loss,
+Try other seeds. Now and then a start ends in a local optimum, where one output never wins and two groups share a cluster.
+`cl.S3C2` adds what makes this dependable on any data: it scales the features, draws batches, keeps the given pairs in CluNet's loss,
 chooses T, and keeps the best of several starts.
 """
 
@@ -457,7 +459,8 @@ r"""
 
 # %% [markdown]
 r"""
-Next, chapter 15 lets you correct a network's clusters after you have seen them. The core track ends with chapter 16.
+Next, [chapter 15](15_feedback.ipynb) lets you correct a network's clusters after you have seen them. The core track ends with
+[chapter 16](16_your_own_data.ipynb).
 
 ## References
 

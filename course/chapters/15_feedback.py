@@ -74,7 +74,7 @@ r"""
 The sums over $l$ run through all $k$ clusters. Squaring favours the cluster that is already ahead, and dividing by $n_c$ keeps a big
 cluster from swallowing the rest. The loss $L$ is the KL divergence of chapter 12, added up over the points.
 
-Mind the letters, which are those of every paper on DEC: $q$ is the output and $p$ the target, where chapter 12 had $p$ and $t$,
+Mind the letters, which are those of DEC's authors: $q$ is the output and $p$ the target, where chapter 12 had $p$ and $t$,
 and $z$ is a code, not a neuron's sum.
 
 We hold $p$ still for some steps of gradient descent, and then renew it.
@@ -367,7 +367,7 @@ r"""
 
 # %% [markdown]
 r"""
-In chapter 16 you answer the questions yourself, about your own data.
+Next, in [chapter 16](16_your_own_data.ipynb), you answer the questions yourself, about your own data.
 
 ## References
 
