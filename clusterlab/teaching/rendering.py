@@ -15,6 +15,8 @@ from .notebooks import solved_notebook, student_notebook
 
 LAB_PAGE = "application/x-clusterlab-page"
 PLOTLY = "application/vnd.plotly.v1+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+SLIDE_WIDTH, SLIDE_HEIGHT = 870, 460  # What a figure may take of a slide, before it is enlarged.
 NEEDS_A_KERNEL = (
     "<p><em>This lab runs on your own code or answers, so it works only in the notebook.</em></p>"
 )
@@ -40,7 +42,8 @@ def executed_cells(source: Path) -> list[NotebookNode]:
     setup = f"from {__name__} import show_labs_as_pages\nshow_labs_as_pages(get_ipython())"
     notebook.cells.insert(0, new_code_cell(setup))
     with TemporaryDirectory() as scratch:
-        NotebookClient(notebook, timeout=1200, store_widget_state=False).execute(cwd=scratch)
+        client = NotebookClient(notebook, timeout=1200, store_widget_state=False, coalesce_streams=True)
+        client.execute(cwd=scratch)
     return notebook.cells[1:]
 
 
@@ -53,30 +56,34 @@ def outputs_as_markdown(cell: NotebookNode, lab_file: Path, on_slide: bool) -> s
     blocks = []
     for output in cell.outputs:
         data = output.get("data") or {"text/plain": output.get("text", "")}
-        if LAB_PAGE in data:
-            lab_file.write_text(data[LAB_PAGE], encoding="utf-8")
-            address = f"_static/labs/{lab_file.name}"
-            source = f'data-src="{address}#lecture"' if on_slide else f'src="{address}" loading="lazy"'
-            blocks.append(
-                fenced("{raw} html", f'<iframe class="lab" title="Lab" allowfullscreen {source}></iframe>')
-            )
-        elif PLOTLY in data:
-            figure = data[PLOTLY]
-            if on_slide:  # A slide that is not on show has no width to measure.
-                figure["layout"] |= {"width": 1150, "font": {"size": 19}}
-                figure["layout"]["height"] = 1.25 * figure["layout"].get("height", 360)
-                for title in figure["layout"].get("annotations", []):
-                    title["font"] = title.get("font", {}) | {"size": 19}
-            chart = plotly.io.to_html(
-                figure, {"displayModeBar": False}, include_plotlyjs=False, full_html=False, validate=False
-            )
-            blocks.append(fenced("{raw} html", f'<div class="figure-box">{chart}</div>'))
-        elif "text/markdown" in data:
+        if "text/markdown" in data:
             blocks.append(data["text/markdown"])
-        elif "text/html" in data:
-            blocks.append(fenced("{raw} html", data["text/html"]))
-        elif data.get("text/plain") and "application/vnd.jupyter.widget-view+json" not in data:
-            blocks.append(
-                fenced("{raw} html", f'<pre class="output">{html.escape(data["text/plain"])}</pre>')
-            )
+        elif markup := _as_html(data, lab_file, on_slide):
+            blocks.append(fenced("{raw} html", markup))
     return "\n\n".join(blocks)
+
+
+def _as_html(data: dict[str, Any], lab_file: Path, on_slide: bool) -> str:
+    if LAB_PAGE in data:
+        lab_file.write_text(data[LAB_PAGE], encoding="utf-8")
+        address = f"_static/labs/{lab_file.name}"
+        source = f'data-src="{address}#lecture"' if on_slide else f'src="{address}" loading="lazy"'
+        return f'<iframe class="lab" title="Lab" allowfullscreen {source}></iframe>'
+    if PLOTLY in data:
+        figure = _for_a_slide(data[PLOTLY]) if on_slide else data[PLOTLY]
+        config = {"displayModeBar": False, "staticPlot": on_slide}
+        chart = plotly.io.to_html(figure, config, include_plotlyjs=False, full_html=False, validate=False)
+        return f'<div class="figure-box">{chart}</div>'
+    if "text/html" in data:
+        return data["text/html"]
+    if data.get("text/plain") and WIDGET not in data:
+        return f'<pre class="output">{html.escape(data["text/plain"])}</pre>'
+    return ""
+
+
+def _for_a_slide(figure: dict[str, Any]) -> dict[str, Any]:
+    """At a fixed size, since a slide that is not on show has no width to measure. slides.css enlarges it."""
+    layout = figure["layout"]
+    width, height = layout.get("width", SLIDE_WIDTH), layout.get("height", SLIDE_HEIGHT)
+    size = {"width": min(width, SLIDE_WIDTH), "height": min(height, SLIDE_HEIGHT)}
+    return figure | {"layout": layout | size}

@@ -25,6 +25,7 @@ SETTINGS = {
     "toc_object_entries": False,
 }
 PUBLIC_COURSE_PAGES = ["syllabus.md", "project.md", "glossary.md"]  # The teaching notes hold exam answers.
+CHAPTER_LINK = re.compile(r"(\]\(\d\d_\w+)\.ipynb\)")
 MODULES = ["", ".datasets", ".metrics", ".distances", ".plots", ".labs", ".experiments"]
 
 
@@ -58,7 +59,7 @@ def _write_chapter(chapter: Path, source: Path, binder: str | None) -> str:
     blocks = []
     for cell in executed_cells(chapter):
         if cell.cell_type == "markdown":
-            blocks.append(cell.source)
+            blocks.append(CHAPTER_LINK.sub(r"\1.md)", cell.source))
         elif not cell.metadata.get("nbgrader", {}).get("grade"):
             lab_file = source / "_static" / "labs" / f"{chapter.stem}-{cell.id}.html"
             blocks += [fenced("python", cell.source), outputs_as_markdown(cell, lab_file, on_slide=False)]

@@ -1,6 +1,5 @@
 """Build pages with Sphinx, with every script beside them, so that they work without a network."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -23,6 +22,13 @@ SETTINGS = {
 }
 
 
+def _static_files() -> dict[str, bytes]:
+    """Contents and not copies: the install folder may be read-only, and a copy would inherit that."""
+    own = {file.name: file.read_bytes() for file in (files(__package__) / "web").iterdir()}
+    mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / "tex-svg-full.js"
+    return own | {"plotly.js": plotly_script(), "mathjax.js": mathjax.read_bytes()}
+
+
 @contextmanager
 def sphinx_project(out: Path, builder: str, settings: dict[str, Any]) -> Iterator[Path]:
     """Yield a folder to fill with pages, then build it into `out`: an empty folder or an earlier build."""
@@ -33,14 +39,9 @@ def sphinx_project(out: Path, builder: str, settings: dict[str, Any]) -> Iterato
         )
     with TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        shutil.copytree(Path(__file__).parent / "web", source / "_static", copy_function=shutil.copyfile)
-        (source / "_static").chmod(
-            0o755
-        )  # The install folder may be read-only, and a copy would inherit that.
-        (source / "_static" / "labs").mkdir()
-        (source / "_static" / "plotly.js").write_bytes(plotly_script())
-        mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / "tex-svg-full.js"
-        (source / "_static" / "mathjax.js").write_bytes(mathjax.read_bytes())
+        (source / "_static" / "labs").mkdir(parents=True)
+        for name, content in _static_files().items():
+            (source / "_static" / name).write_bytes(content)
         lines = [f"{name} = {value!r}" for name, value in (SETTINGS | settings).items()]
         (source / "conf.py").write_text("\n".join(lines), encoding="utf-8")
         yield source

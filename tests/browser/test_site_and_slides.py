@@ -11,7 +11,7 @@ from tests.browser.jupyter import LabOnPage, Page
 COURSE = Path(__file__).parents[2] / "course"
 
 
-def publish(*arguments):
+def publish(*arguments, course=COURSE):
     command = [
         sys.executable,
         "-c",
@@ -19,7 +19,7 @@ def publish(*arguments):
         *arguments,
         "02",
         "--course",
-        COURSE,
+        course,
     ]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -42,6 +42,7 @@ def test_the_site(browser, tmp_path):
     expect(tab.page.locator(".figure-box .main-svg").first).to_be_visible()
     assert_the_lab_works(tab.page)
     assert "gh/OWNER/NAME/HEAD" in tab.page.get_by_role("link", name="on Binder").get_attribute("href")
+    assert tab.page.locator("article a[href*='.ipynb']:not([href*=mybinder])").count() == 0
     text = tab.page.locator("article").inner_text()
     assert "def kmeans(" in text and "new_labels" not in text
     tab.page.goto((tmp_path / "search.html").as_uri() + "?q=COPKMeans")
@@ -65,6 +66,28 @@ def test_the_slides(browser, tmp_path):
     expect(slide).to_contain_text("Recap")
     tab.page.close()
     assert tab.errors == []
+
+
+def test_what_is_too_large_stays_on_its_slide(browser, tmp_path):
+    chapter = tmp_path / "chapters" / "02_large.py"
+    chapter.parent.mkdir()
+    formula = " + ".join(f"x_{{{number}}}" for number in range(40))
+    cells = [
+        f'# %% [markdown] tags=["slide"]\n# # Large\n#\n# $${formula}$$',
+        '# %% tags=["slide"]\nimport clusterlab as cl\ncl.plots.lines([0, 1], {"y": [0, 1]}, height=2000)',
+        '# %% tags=["slide"]\nimport pandas as pd\npd.DataFrame([range(10**6, 10**6 + 12)])',
+    ]
+    chapter.write_text("\n\n".join(cells), encoding="utf-8")
+    run = publish("slides", tmp_path / "out", course=tmp_path)
+    assert run.returncode == 0, run.stderr
+    tab = Page(browser, (1280, 720))
+    tab.page.goto((tmp_path / "out" / "02_large.html").as_uri())
+    for thing in ["mjx-container > svg", ".main-svg", "table"]:
+        shown = tab.page.locator(f"section.present:not(.stack) {thing}").first
+        expect(shown).to_be_in_viewport(ratio=1)
+        assert shown.bounding_box()["width"] > 1000
+        tab.page.evaluate("Reveal.next()")
+    tab.page.close()
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
