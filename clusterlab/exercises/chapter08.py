@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats
+from ..arrays import Floats, unit_rows
 from ..classic.em import Mixture, e_step, m_step
 from ..classic.flats import flat_distances
 from ..classic.fuzzy import fuzzy_memberships
@@ -11,10 +11,6 @@ from ..classic.subtractive import hills
 from .checking import Cases, Exercise
 
 SIZES = [(4, 2, 2), (10, 3, 3), (40, 5, 4)]  # points, features, clusters
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 def _points_and_centers(rng: Generator) -> Cases:
@@ -32,7 +28,7 @@ def _points_in_a_box(rng: Generator) -> Cases:
 def _points_and_lines(rng: Generator) -> Cases:
     yield {"X": np.array([[3.0, 4], [-12, 5]]), "directions": np.eye(2)}
     for n, d, k in SIZES:
-        yield {"X": rng.normal(size=(n, d)), "directions": _unit(rng.normal(size=(k, d)))}
+        yield {"X": rng.normal(size=(n, d)), "directions": unit_rows(rng.normal(size=(k, d)))}
 
 
 def _responsibilities(rng: Generator) -> Cases:
@@ -72,7 +68,7 @@ EXERCISES = {
     ),
     "energy": Exercise(
         _points_and_lines,
-        lambda X, directions: flat_distances(_unit(X), directions[:, None]).min(axis=1).sum(),
+        lambda X, directions: flat_distances(unit_rows(X), directions[:, None]).min(axis=1).sum(),
         "Scale each point to length 1, keep only its nearest line, and do take the square root.",
     ),
     "maximize": Exercise(

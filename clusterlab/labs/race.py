@@ -43,4 +43,4 @@ class Race:
         runs["score"] = runs["score"].where(answered > 0.5)
         curves = banded_curves(summarize(runs, "score", by=["curve", "count"]), "count", names, size=5)
         y = f"mean {score_name} of {runs['draw'].nunique()} draws"
-        return figure(*curves, x=x, y=y, showlegend=True, legend_font_size=11)
+        return figure(*curves, x=x, y=y, showlegend=True)

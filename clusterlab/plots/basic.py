@@ -48,13 +48,18 @@ def images(pictures: Sequence[ArrayLike], titles: Sequence[str] = (), columns: i
     """Pictures in a grid: each is (height, width) for grey, or (height, width, 3) with colours up to 255."""
     import plotly.express as px  # It packs a picture as PNG, which keeps a saved notebook small.
 
+    if not len(pictures):
+        raise ValueError("Give at least one picture.")
     columns = min(columns, len(pictures))
     rows = -(-len(pictures) // columns)
-    grid = subplots(rows, columns, list(titles), horizontal_spacing=0.02, vertical_spacing=0.2 / rows)
+    gap = 32 if len(titles) else 12  # Pixels above each row.
+    height = rows * (gap + min(240, 720 // columns))
+    grid = subplots(
+        rows, columns, list(titles), horizontal_spacing=0.16 / max(columns, 8), vertical_spacing=gap / height
+    )
     for number, picture in enumerate(map(np.asarray, pictures)):
         shown = -picture.astype(float) if picture.ndim == 2 else picture.astype(np.uint8)
         trace = px.imshow(shown, binary_string=True).data[0].update(hoverinfo="skip", hovertemplate=None)
         grid.add_trace(trace, 1 + number // columns, 1 + number % columns)
     grid.update_xaxes(FRAMED, constrain="domain").update_yaxes(FRAMED, constrain="domain")
-    margin = {"l": 10, "r": 10, "t": 36 if len(titles) else 10, "b": 10}
-    return grid.update_layout(height=margin["t"] + 10 + rows * min(260, 800 // columns), margin=margin)
+    return grid.update_layout(height=height + 10, margin={"l": 10, "r": 10, "t": gap, "b": 10})

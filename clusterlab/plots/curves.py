@@ -47,7 +47,7 @@ def mean_curves(
 
     names = [f"{dataset}, {scope} points" for dataset in datasets for _, scope in panels]
     figure = subplots(
-        len(datasets), len(panels), names, horizontal_spacing=0.09, vertical_spacing=0.24 / len(datasets)
+        len(datasets), len(panels), names, horizontal_spacing=0.11, vertical_spacing=0.32 / len(datasets)
     )
     for column, (score, scope) in enumerate(panels, 1):
         table = summarize(results, score, scope, by=["dataset", "curve", x]).sort_values(x)

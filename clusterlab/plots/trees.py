@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from scipy.cluster.hierarchy import leaves_list
 
 from .. import palette
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranks
 from ..classic.hac import cut_tree
 from ..projection import with_gaps
 from .style import figure, plain
@@ -51,17 +51,13 @@ class Dendrogram:
         place = np.argsort(leaves_list(tree)) if n > 1 else np.array([0])
 
         x, y = np.zeros(2 * n - 1), np.concatenate([np.zeros(first_shown), tree[n - self.n_leaves :, 2]])
-        x[leaves] = np.argsort(np.argsort(place[np.take(row, leaves)]))
+        x[leaves] = ranks(place[np.take(row, leaves)])
         parent = np.full(2 * n - 1, 2 * n - 2)
         for node, pair in enumerate(shown, first_shown):
             x[node], parent[pair] = x[pair].mean(), node
         self.nodes = np.concatenate([leaves, np.arange(first_shown, 2 * n - 1)])
-        self.rows, self.x, self.y, up = (
-            np.take(row, self.nodes),
-            x[self.nodes],
-            y[self.nodes],
-            parent[self.nodes],
-        )
+        self.rows, self.x, self.y = np.take(row, self.nodes), x[self.nodes], y[self.nodes]
+        up = parent[self.nodes]
         self.branches = np.array([[self.x, self.y], [self.x, y[up]], [x[up], y[up]]]).transpose(2, 0, 1)
 
     def cut_height(self, n_clusters: int) -> float:

@@ -166,11 +166,17 @@ r"""
 A good code spends few digits on likely points and many on unlikely ones, $-\ln p(x_i)$ for each. That is the first
 term. For the second, count: in the plane a further Gaussian brings a weight, two numbers for its mean and three for its
 covariance. With 500 points those six cost $3 \ln 1000 = 20.7$, so it must raise $\ell$ by more than that to stay.
-
-In the lab, the slider walks through one run of EM. `cl.GaussianMixture()` with no k chooses it by MDL.
+`cl.GaussianMixture()` with no k chooses it in this way.
 """
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+r"""
+### Watch EM at work
+
+The slider walks through one run, from a random start.
+"""
+
+# %% tags=["more"]
 cl.labs.mixture()
 
 # %% [markdown]

@@ -83,7 +83,7 @@ Let $S_c$ be the seeds of class $c$, and $|S_c|$ their number. Start the centre 
 $$\mu_c = \frac{1}{|S_c|} \sum_{x \in S_c} x$$
 
 - **Seeded:** that is all. From then on a seed is a point like any other.
-- **Pinned:** with `pinned=True`, in every assignment, a seed stays in the cluster of its class.
+- **Pinned:** a seed always stays in the cluster of its class (`pinned=True`).
 """
 
 # %% [markdown]
@@ -218,7 +218,7 @@ cannot-link is parted, and a label never spreads to a point whose cannot-link pa
 r"""
 ## The lab
 
-Click a point to plant a seed, and click it again to change its class. The slider adds random seeds.
+The slider adds random seeds.
 """
 
 # %% tags=["more"]
@@ -226,6 +226,8 @@ cl.labs.seeds()
 
 # %% [markdown]
 r"""
+Click a point to plant a seed of your own, and click it again to change its class.
+
 **Predict, then drag.**
 
 1. Drag the slider to 30 seeds. Which method gains more from them, SSDBSCAN or seeded k-means?

@@ -36,7 +36,7 @@ Every picture is a sum of a few **parts**. The amounts that it uses are its **co
 digits = cl.datasets.load("digits")
 nmf = cl.ConstrainedNMF(16, complement=False, init="random", random_state=0).fit(digits.X)
 pictures = np.vstack([digits.X[:8], nmf.components_]).reshape(-1, 8, 8)
-titles = [f"a {digit}" for digit in digits.y[:8]] + [f"part {part}" for part in range(16)]
+titles = [f"digit {digit}" for digit in digits.y[:8]] + [f"part {part}" for part in range(16)]
 cl.plots.images(pictures, titles, columns=8)
 
 # %% [markdown]
@@ -97,13 +97,14 @@ and the error is the SSE.
 r"""
 ## By hand
 
-Two points, (1, 2) and (2, 4), and one part, so that $W$ and $H$ are each one column. Start with both at (1, 1).
+Two points, (1, 2) and (2, 4), and one part, so that $W$ and $H$ are each one column. Start with both at (1, 1),
+which rebuilds both points as (1, 1).
 
-| | Up | Down | Result | Error |
+| Update | Up | Down | Result | Error |
 |---|---|---|---|---|
-| start | | | both points rebuilt as (1, 1) | 0 + 1 + 1 + 9 = 11 |
-| update $W$ | $X^\top H = (3, 6)$ | $W H^\top H = (2, 2)$ | $W = (1.5, 3)$ | 0.25 + 1 + 0.25 + 1 = 2.5 |
-| update $H$ | $XW = (7.5, 15)$ | ? | ? | ? |
+| none | | | | 0 + 1 + 1 + 9 = 11 |
+| $W$ | $X^\top H = (3, 6)$ | $W H^\top H = (2, 2)$ | $W = (1.5, 3)$ | 0.25 + 1 + 0.25 + 1 = 2.5 |
+| $H$ | $XW = (7.5, 15)$ | ? | ? | ? |
 """
 
 # %% [markdown]
@@ -128,9 +129,11 @@ r"""
 
 Take as many parts as clusters, and ask for three things at once.
 
-$$J = \underbrace{\sum_{i,c} u_{ic}^{\,f}\, \lVert h_i - \mu_c \rVert^2}_{\text{codes form clusters}}
-\;+\; \lambda \Bigl( \underbrace{\lVert X - HW^\top \rVert^2}_{\text{codes rebuild the points}}
-\;+\; \underbrace{2\alpha^2 \sum_{\text{must}} (h_i \cdot h_j - 1)^2 + 2\beta^2 \sum_{\text{cannot}} (h_i \cdot h_j)^2}_{\text{codes respect the pairs}} \Bigr)$$
+$$\begin{aligned}
+J = {} & \sum_{i,c} u_{ic}^{\,f}\, \lVert h_i - \mu_c \rVert^2 && \text{codes form clusters} \\
+& + \lambda\, \lVert X - HW^\top \rVert^2 && \text{codes rebuild the points} \\[1ex]
+& + \lambda\, \Bigl( 2\alpha^2 \sum_{\text{must}} (h_i \cdot h_j - 1)^2 + 2\beta^2 \sum_{\text{cannot}} (h_i \cdot h_j)^2 \Bigr) && \text{codes respect the pairs}
+\end{aligned}$$
 """
 
 # %% [markdown]
@@ -247,21 +250,33 @@ this experiment gives no firm ranking. And on the wines it passes with no pairs 
 pairs. Before celebrating the other, ask what its pairs gave away.
 """
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+r"""
+### Obeying or learning?
+
+The same runs of FCM-NMF, scored on all the tumours and on those in no pair.
+"""
+
+# %% tags=["more"]
 ours = results[(results.method == "FCMNMF") & (results.dataset == "wdbc")]
 cl.plots.mean_curves(ours, "accuracy", ["all", "untouched"])
 
 # %% [markdown]
 r"""
 Five hundred pairs touch all but about a hundred of the 569 tumours. With only two classes, a cannot-link says as much
-as a must-link, so the pairs come close to handing over the labels. On the untouched tumours the accuracy has not
-risen. The claim holds, but it shows that the method *obeys* pairs, not that it *learns* much from them. A doctor with a
+as a must-link, so the pairs come close to handing over the labels. On the untouched tumours the accuracy shows no
+sign of rising, though so few of them make a wide band. The claim holds, but it shows that the method *obeys* pairs, not that it *learns* much from them. A doctor with a
 new patient needs the second.
-
-The authors also say that α and β matter a good deal. Here is the accuracy with 200 pairs at nine settings.
 """
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+r"""
+### Do the weights matter?
+
+The authors say that α and β matter a good deal. Here is the accuracy with 200 pairs at nine settings.
+"""
+
+# %% tags=["more"]
 surface = []
 for alpha in [0.1, 0.5, 0.9]:
     for beta in [0.1, 0.5, 0.9]:

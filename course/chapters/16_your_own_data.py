@@ -153,7 +153,14 @@ view. The $e$ that scores best is `error_rate_`.
 **It finds slips.** Of the two ways to hear a no, $e\, s$ is the wrong one. So a no is a slip with the probability
 $e\, s / P(\text{no})$. Answers that are more likely wrong than right are listed in `doubted_pairs_`.
 
-**It moves rows.** Suppose that row $i$ is in cluster $c$. Then the two are together exactly when $j$ is in $c$ too, so
+**It moves rows**, which takes a little longer to say.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Learning from an answer
+
+Suppose that row $i$ is in cluster $c$. Then the two are together exactly when $j$ is in $c$ too, so
 $s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Weigh each old probability by how well it explains
 the answer, and scale the results to add up to 1. This is called **Bayes' rule**:
 
@@ -164,7 +171,7 @@ $$p'_{ic} = \frac{p_{ic}\, L_c}{p_{i1}\, L_1 + \dots + p_{ik}\, L_k}$$
 r"""
 ## By hand
 
-Bird $i$ has $p_i = (0.6, 0.4)$ and bird $j$ has $p_j = (0.9, 0.1)$. You answer **no**, and $e = 0.1$.
+Bird $i$ has $p_i = (0.6, 0.4)$ and bird $j$ has $p_j = (0.9, 0.1)$. With $e = 0.1$, you answer **no**.
 
 | If $i$ is in | $s$ | $L_c = P(\text{no})$ | $p_{ic} L_c$ | $p'_{ic}$ |
 |---|---|---|---|---|
