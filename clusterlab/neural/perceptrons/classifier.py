@@ -61,4 +61,9 @@ class Classifier(ClassifierMixin, Estimator):
 
 def winners(scores: Floats) -> Ints:
     """The best column of each row. A tie goes to the later class, as a neuron fires at exactly zero."""
-    return scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1)
+    # A few passes along whole columns are several times faster than an argmax along each short row.
+    best, labels = scores[:, 0], np.zeros(len(scores), dtype=np.int64)
+    for number, column in enumerate(scores.T[1:], start=1):
+        np.putmask(labels, column >= best, number)
+        best = np.maximum(best, column)
+    return labels

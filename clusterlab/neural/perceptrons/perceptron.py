@@ -86,13 +86,13 @@ class Perceptron(Classifier):
         return learn(X, should_fire, order, self.coef_, self.intercept_, float(self.learning_rate), pause)
 
     def _scores(self, X: Floats) -> Floats:
-        sums = X @ self.coef_.T + self.intercept_
-        return np.column_stack([np.zeros(len(X)), sums]) if sums.shape[1] == 1 else sums
+        sums = self.coef_ @ X.T + self.intercept_[:, None]  # A neuron's sums lie together in memory.
+        return (np.vstack([np.zeros(len(X)), sums]) if len(sums) == 1 else sums).T
 
     def _step(self, X: Floats, y: Ints, caption: str, **extras: int) -> Step:
         labels = winners(self._scores(X))
         state = {"coef": self.coef_.copy(), "intercept": self.intercept_.copy(), **extras}
-        return Step(labels, caption, float((labels != y).sum()), state)
+        return Step(labels, caption, float(np.count_nonzero(labels != y)), state)
 
 
 @kernel
