@@ -3,16 +3,17 @@ import pickle
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 import clusterlab as cl
+from clusterlab.constrained.beliefs import reconcile
 from clusterlab.constrained.guided import head, model, pieces
-from clusterlab.constrained.guided.answers import reconcile
+from clusterlab.constrained.guided.categories import Categories
 from clusterlab.constrained.guided.gradients import gradient_histograms
-from clusterlab.constrained.guided.views import VIEWS
 from tests import contract
 
 IRIS = cl.datasets.load("iris")
@@ -38,7 +39,7 @@ def test_contract():
 
 def test_steps_show_every_view():
     phases = [step.extras["phase"] for step in cl.GuidedClustering(3, random_state=0).steps(IRIS.X)]
-    assert phases == ["pieces", *VIEWS, "done"]
+    assert phases == ["pieces", "shared shape", "own shapes", "graph", "kernel", "done"]
 
 
 @pytest.mark.parametrize("name", ["moons", "rings", "spirals", "stripes", "wine", "wdbc"])
@@ -77,9 +78,44 @@ def test_units_origin_and_one_mistyped_value_do_not_matter():
     assert cl.metrics.ari(guided(X, wine.y, 60)[0].labels_, labels) > 0.9
 
 
-def test_categories_do_not_drown_the_measurements():
+def iris_with_categories(*sizes):
+    """Iris, with categories that are drawn at random. Also the first of them."""
+    values = np.random.default_rng(0).integers(sizes, size=(150, len(sizes)))
+    table = pd.DataFrame(IRIS.X).join(pd.DataFrame(values).astype("category").add_prefix("tag "))
+    return cl.datasets.from_table(table).standardized().X, values[:, 0]
+
+
+@pytest.mark.parametrize("count", [0, 10, 50])
+def test_categories_do_not_drown_the_measurements(count):
     data = cl.datasets.from_table(cl.datasets.PENGUINS_CSV, "species")
-    assert cl.metrics.accuracy(data.y, guided(data.X, data.y, 50)[0].labels_) > 0.95
+    assert cl.metrics.accuracy(data.y, guided(data.X, data.y, count)[0].labels_) > 0.95
+    for sizes in [(3,), (16,) * 5]:
+        X = iris_with_categories(*sizes)[0]
+        assert cl.metrics.accuracy(IRIS.y, guided(X, IRIS.y, count)[0].labels_) > 0.9
+
+
+def test_the_pairs_can_vouch_for_a_category():
+    X, y = iris_with_categories(3, 2)
+    fitted, pairs = guided(X, y, 20)
+    assert fitted.view_ == "category" and contract.same_partition(fitted.predict(sparse.csr_array(X)), y)
+    assert "category" in [step.extras["phase"] for step in fitted.steps(X, constraints=pairs)]
+
+
+def test_categories_that_bear_each_other_out_need_no_pairs():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=300)
+    votes = np.where(rng.random((300, 6)) < 0.7, y[:, None], rng.integers(3, size=(300, 6)))
+    table = pd.DataFrame(votes).astype("category").assign(height=rng.normal(size=300))
+    assert cl.metrics.accuracy(y, guided(cl.datasets.from_table(table).X, y, 0)[0].labels_) > 0.9
+
+
+def test_one_hot_columns_are_told_from_flags_and_shares():
+    rng = np.random.default_rng(0)
+    flags, shares = rng.integers(2, size=(90, 2)), rng.dirichlet([1, 1], size=90)
+    three, two = np.eye(3)[rng.integers(3, size=90)], np.eye(2)[rng.integers(2, size=90)]
+    three[:5] = [0.2, 0.3, 0.5]
+    runs = Categories(np.hstack([shares, flags, three, two])).runs
+    assert [run.tolist() for run in runs] == [[4, 5, 6], [7, 8]]
 
 
 def test_refit_equals_a_fresh_fit_and_spares_the_original(monkeypatch):

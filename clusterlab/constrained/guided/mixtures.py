@@ -6,7 +6,8 @@ from scipy import linalg
 from ...arrays import Floats
 from ...classic.em import Mixture, log_joint, m_step, normalize
 from ...constraints import Constraints
-from .answers import likelihoods, reconcile, renumbered, soften
+from ..beliefs import reconcile
+from .answers import likelihoods, renumbered, soften
 
 MAX_ITER = 12
 FLOOR = 3e-3  # This share of the mean variance is added in every direction.

@@ -12,7 +12,8 @@ from ...arrays import Floats, Ints, Seed
 from ...constraints import Constraints, check_constraints
 from ...steps import PairClusterer, Step, finish
 from ...validation import Allowed, one_of, whole
-from .answers import reconcile, renumbered, soften
+from ..beliefs import reconcile
+from .answers import renumbered, soften
 from .contest import USUAL_ERROR, hold_contest, weigh
 from .pieces import matching
 from .space import some_rows
@@ -37,7 +38,7 @@ IMAGE_SHAPE = Allowed(
 class GuidedClustering(PairClusterer):
     """Cluster a table, pictures or word counts, guided by pairs of which some may be wrong.
 
-    Four views of what a cluster is learn from the pairs, and held-out pairs decide how much say each one
+    Several views of what a cluster is learn from the pairs, and held-out pairs decide how much say each one
     gets. Columns need no scaling. Give `image_shape` if each row is a flattened picture. Beyond 70,000
     rows it learns from a sample and the paired rows, and still labels every row. A cluster may stay empty
     if the pairs speak for fewer.
@@ -116,7 +117,9 @@ class GuidedClustering(PairClusterer):
         self.view_ = next(iter(self.view_weights_))
         self.pair_accuracy_, self.error_rate_ = results[self.view_].accuracy, results[self.view_].error
 
-        fitted = views.fit(VIEWS if watch else self.view_weights_, local, max(self.error_rate_, USUAL_ERROR))
+        fitted = views.fit(
+            views.names if watch else self.view_weights_, local, max(self.error_rate_, USUAL_ERROR)
+        )
         labels = {name: view.scores(survey.features).argmax(axis=1) for name, view in fitted.items()}
         # All views number their clusters alike, and as far as can be, alike from one refit to the next.
         leader = matching(labels[self.view_], views.unguided_labels, k)[labels[self.view_]]
@@ -127,8 +130,9 @@ class GuidedClustering(PairClusterer):
         ]
         if watch:
             yield self._step(survey.pieces[-1].of_row, "pieces", "Cut the neighbour graph into small pieces.")
-            for name, idea in VIEWS.items():
-                caption = f"View '{name}': {idea}. It gets {self.view_weights_.get(name, 0):.0%} of the say."
+            for name in views.names:
+                say = self.view_weights_.get(name, 0)
+                caption = f"View '{name}': {VIEWS[name]}. It gets {say:.0%} of the say."
                 yield self._step(numbers[name][labels[name]], name, caption)
 
         beliefs, self.doubts_ = reconcile(self._blended(survey.features), local, self.error_rate_)

@@ -6,22 +6,31 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, unit_rows
+from .categories import Categories
 from .gradients import gradient_histograms
 
 MAX_NARROW = 64  # Data with more columns than this is reduced to its principal components,
 N_COMPONENTS = 200  # this many at most.
 SAMPLE_CELLS = 10_000_000
+HUSHED = 0.01  # At this scale a column only breaks ties between neighbours.
 
 
 class Space:
     """A map from rows to points, learned from X without any pair."""
 
     def __init__(self, X: Any, image_shape: tuple[int, ...] | None, rng: np.random.Generator) -> None:
+        self.categories = Categories(X if image_shape is None else X[:, :0])
+        hushed = self.categories.hushed
+        # Hushed columns must not make a table of a few measurements pass for pictures or texts.
+        self.columns = np.flatnonzero(~hushed) if hushed.any() and len(hushed) > MAX_NARROW else slice(None)
+        self.volume = np.where(hushed, HUSHED, 1)[self.columns].astype(np.float32)
+        X = X[:, self.columns]
         n, d = X.shape
         self.image_shape = image_shape
         filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
-        self.is_text = image_shape is None and d > 2 * MAX_NARROW and filled < 0.05 * n * d
+        is_sparse = d > 2 * MAX_NARROW and filled < 0.05 * n * d
+        self.is_text = is_sparse and image_shape is None and not self.categories.runs
         self.is_wide = image_shape is not None or d > MAX_NARROW
         sample = X[some_rows(n, 20_000 if self.is_text else max(1000, min(8000, SAMPLE_CELLS // d)), rng)]
         if image_shape is not None:
@@ -44,6 +53,7 @@ class Space:
 
     def points(self, X: Any) -> Floats:
         """One point for each row of X."""
+        X = X[:, self.columns]
         if not self.is_wide:
             return self._features(X)
         size = X.shape[0] if self.is_text else max(1, 100_000 // X.shape[1])  # Small enough for the cache.
@@ -53,7 +63,7 @@ class Space:
 
     def for_neighbors(self, points: Floats) -> Floats:
         """The coordinates in which to look for neighbours. With many columns, angles serve best."""
-        return unit_rows(points[:, :MAX_NARROW]).astype(np.float32) if self.is_wide else points
+        return unit_rows(points[:, :MAX_NARROW]).astype(np.float32) if self.is_wide else points * self.volume
 
     def _features(self, X: Any) -> Any:
         if self.is_text:
@@ -68,10 +78,6 @@ class Space:
 def some_rows(n: int, most: int, rng: np.random.Generator) -> Ints:
     """All n row numbers if there are at most `most`, or else that many at random, in order."""
     return np.arange(n) if n <= most else np.sort(rng.choice(n, most, replace=False))
-
-
-def unit_rows(points: Floats) -> Floats:
-    return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-30)
 
 
 def _dense(X: Any) -> Floats:

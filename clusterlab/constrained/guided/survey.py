@@ -7,11 +7,11 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn.neighbors import NearestNeighbors
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, count_distinct, unit_rows
 from ...classic.kmeans import KMeans
 from ...graphs import leading_eigenvectors, weigh_neighbors
 from .pieces import Pieces
-from .space import Space, some_rows, unit_rows
+from .space import Space, some_rows
 
 N_NEIGHBORS = 10
 SHARPNESS = 3  # Edge weights are raised to this power, so that long edges across a gap count for little.
@@ -22,11 +22,12 @@ SAMPLE_SIZE = 3000
 
 
 class Features(NamedTuple):
-    """Three descriptions of the same rows."""
+    """Four descriptions of the same rows."""
 
     plain: Floats  # Coordinates.
     graph: Floats  # Eigenvectors of the neighbour graph: alike for rows that many short paths join.
     kernel: Floats  # Principal components of a Gaussian kernel: alike for rows that are close.
+    category: Floats  # The 0/1 columns of a table's categories, if it has any.
 
 
 class Survey:
@@ -61,20 +62,23 @@ class Survey:
 
         self.n_plain = min(N_MIXTURE_COMPONENTS, points.shape[1]) if self.space.is_wide else points.shape[1]
         self.kernel = KernelMap(points, n_clusters, rng)
-        self.features = self._describe(points, distances, neighbors)
+        self.features = self._describe(X, points, distances, neighbors)
         self.pieces = [
             Pieces(self.cut_up(unit_rows(self.features.graph[:, :count]), count), self.node_of, self.graph)
             for count in n_clusters * np.array([1, 2, 3, 5, 8])
             if count == n_clusters or count <= min(len(nodes) / 2, 400)
+        ]
+        self.category_pieces = [
+            Pieces(rows, self.node_of, self.graph) for rows in self.space.categories.values(X)
         ]
         self.kmeans_labels = self.cut_up(self.features.plain, n_clusters)
 
     def describe(self, X: Any) -> Features:
         """The features of new rows."""
         points = self.space.points(X)
-        return self._describe(points, *self.index.kneighbors(self.space.for_neighbors(points)))
+        return self._describe(X, points, *self.index.kneighbors(self.space.for_neighbors(points)))
 
-    def _describe(self, points: Floats, distances: Floats, neighbors: Ints) -> Features:
+    def _describe(self, X: Any, points: Floats, distances: Floats, neighbors: Ints) -> Features:
         # Old or new, a row takes the mean of the eigenvectors at the nodes around it.
         relative = distances / (distances.mean(axis=1, keepdims=True) + 1e-30)
         weights = np.exp(-SHARPNESS / 2 * relative**2).astype(np.float32)
@@ -82,12 +86,13 @@ class Survey:
         around = sparse.csr_array(
             (weights.ravel(), neighbors.ravel(), starts), (len(points), len(self.vectors))
         )
-        return Features(points[:, : self.n_plain], unit_rows(around @ self.vectors), self.kernel(points))
+        graph = unit_rows(around @ self.vectors)
+        return Features(points[:, : self.n_plain], graph, self.kernel(points), self.space.categories.flags(X))
 
     def cut_up(self, points: Floats, count: int) -> Ints:
         """k-means labels, learned on the sample. There are fewer than `count` if the points allow no more."""
         sample = points[self.sample]
-        count = min(count, len({row.tobytes() for row in sample + 0.0}))
+        count = count_distinct(sample, at_most=count)
         return KMeans(count, max_iter=30, random_state=self.seed).fit(sample).predict(points)
 
 

@@ -1,4 +1,4 @@
-"""Four views of what a cluster is. Each learns from the pairs, and can then score any row."""
+"""The views of what a cluster is. Each learns from the pairs, and can then score any row."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -19,6 +19,7 @@ VIEWS = {
     "own shapes": "each cluster is an ellipse of its own shape",
     "graph": "clusters are joined by chains of near neighbours",
     "kernel": "smooth curved borders divide the clusters",
+    "category": "clusters follow a column of categories",
 }
 
 
@@ -41,7 +42,10 @@ class Views:
 
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        self.heads = {name: Head(getattr(survey.features, name)) for name in ("graph", "kernel")}
+        self.names = [name for name in VIEWS if name != "category" or survey.category_pieces]
+        # A view that is named after some features is a softmax on them. The others are mixtures.
+        features = survey.features._asdict()
+        self.heads = {name: Head(features[name]) for name in self.names if name in features}
         # With no pairs to go by, trust the simplest view unless it cuts twice as many edges.
         unguided = self.fit(["shared shape", "graph"], Constraints(), 0.01)
         labels = {name: view.scores(survey.features).argmax(axis=1) for name, view in unguided.items()}
@@ -51,21 +55,22 @@ class Views:
 
     def contenders(self, pairs: Constraints) -> list[str]:
         """Ellipses that cut across the graph sit out until there are enough pairs to vouch for them."""
-        return list(VIEWS if self.excess_cut < 3 or self._has_many(pairs) else self.heads)
+        return list(self.names if self.excess_cut < 3 or self._has_many(pairs) else self.heads)
 
     def _has_many(self, pairs: Constraints) -> bool:
         return len(pairs) >= 10 * self.survey.n_clusters
 
     def fit(self, names: Collection[str], pairs: Constraints, error: float) -> dict[str, View]:
         """The named views, given that the share `error` of the answers is wrong."""
-        survey = self.survey
-        rough = group_pieces(
-            survey.pieces, pairs, survey.n_clusters, error, np.random.default_rng(survey.seed)
-        )
+        survey, rng = self.survey, np.random.default_rng(self.survey.seed)
+        rough = group_pieces(survey.pieces, pairs, survey.n_clusters, error, rng)
         views = self._mixtures(names, rough, pairs, error) if set(names) - set(self.heads) else {}
         for name, head in self.heads.items():
             if name in names:
-                views[name] = View(name, head.learn(head.imitate(rough), pairs, error))
+                start = rough
+                if name == "category":
+                    start = group_pieces(survey.category_pieces, pairs, survey.n_clusters, error, rng)
+                views[name] = View(name, head.learn(head.imitate(start), pairs, error))
         return {name: views[name] for name in names}
 
     def _mixtures(
