@@ -26,8 +26,9 @@ class DeadEndError(GaveUpError):
         super().__init__(point, labels, centers, blockers)
         self.point, self.labels, self.centers, self.blockers = point, labels, centers, blockers
 
+    @property
+    def summary(self) -> str:
+        return f"Dead end: every cluster holds a point that cannot link with point {self.point}."
+
     def __str__(self) -> str:
-        return (
-            f"Dead end: every cluster holds a point that cannot link with point {self.point}. The greedy "
-            "pass never takes a choice back; algorithm='search' does."
-        )
+        return f"{self.summary} The greedy pass never takes a choice back; algorithm='search' does."

@@ -1,12 +1,11 @@
 """The assignment of PCK-Means and MPCK-Means: a point may break a pair if it pays the fine."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from ..arrays import Floats, Ints
 from ..classic.centers import cluster_means, own_distances
 from ..constraints import Constraints
+from ..constraints.pairs import joined_groups
 from .links import Links
 from .table_rule import TableRule
 
@@ -25,9 +24,8 @@ class Blocks:
     """The points that the pairs in `glue` join move as one. Without glue, each point is its own block."""
 
     def __init__(self, pairs: Constraints, n_points: int, glue: Ints) -> None:
-        graph = sparse.csr_array((np.ones(len(glue)), tuple(glue.astype(np.int32).T)), shape=(n_points,) * 2)
-        self.count, block_of = csgraph.connected_components(graph, directed=False)
-        self.block_of = block_of.astype(np.int64)
+        self.block_of = joined_groups(glue, n_points)
+        self.count = int(self.block_of.max()) + 1
         ends = self.block_of[pairs.pairs]
         self.between = np.flatnonzero(ends[:, 0] != ends[:, 1])
         self.links = Links(ends[self.between], self.count)

@@ -50,12 +50,11 @@ def textbook_run(
         if watch:
             labels = np.empty(len(groups), dtype=np.int64)
             labels[groups.group_of] = end.labels
-            caption = f"Dead end: every cluster holds a point that cannot link with point {end.point}."
             extras = {
                 "centers": end.centers,
                 "phase": "dead end",
                 "stuck": end.point,
                 "blockers": end.blockers,
             }
-            yield Step(labels, caption, None, extras)
+            yield Step(labels, end.summary, None, extras)
         raise

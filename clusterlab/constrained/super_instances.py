@@ -21,14 +21,13 @@ class SuperInstances:
     def __init__(self, X: Floats, pairs: Constraints) -> None:
         self.pairs = pairs
         self.group_of = pairs.groups(len(X))
-        apart = np.sort(self.group_of[pairs.cannot_link], axis=1)
+        apart = pairs.separated_groups(len(X))
         if (apart[:, 0] == apart[:, 1]).any():
             pairs.check_consistent()
         count = int(self.group_of.max()) + 1
         self.X, self.weights = cluster_means(X, np.ones(len(X)), self.group_of, count)
         self.scatter = float(own_distances(X, self.X, self.group_of).sum())
-        distinct = np.unique(apart[:, 0] * count + apart[:, 1])
-        self.links = Links(np.column_stack(np.divmod(distinct, count)), count)
+        self.links = Links(apart, count)
 
     def __len__(self) -> int:
         return len(self.X)

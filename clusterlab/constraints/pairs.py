@@ -175,8 +175,8 @@ class Constraints:
 
     def groups(self, n_points: int | None = None) -> Ints:
         """A group number for each point. Points share a group when a chain of must-links joins them."""
-        graph = self._must_link_graph(self.n_points if n_points is None else n_points)
-        return csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+        n_points = self.n_points if n_points is None else n_points
+        return joined_groups(check_constraints(self, n_points).must_link, n_points)
 
     def separated_groups(self, n_points: int | None = None) -> Ints:
         """The pairs of `groups` that a cannot-link keeps apart. They entail every other cannot-link."""
@@ -199,7 +199,8 @@ class Constraints:
         if not len(clashes):
             return None
         start, end = clashes[0].tolist()
-        toward_end = csgraph.breadth_first_order(self._must_link_graph(self.n_points), end, directed=False)[1]
+        graph = _graph(self.must_link, self.n_points)
+        toward_end = csgraph.breadth_first_order(graph, end, directed=False)[1]
         chain = [start]
         while chain[-1] != end:
             chain.append(int(toward_end[chain[-1]]))
@@ -210,10 +211,16 @@ class Constraints:
         if chain := self.contradiction():
             raise ContradictionError(chain)
 
-    def _must_link_graph(self, n_points: int) -> sparse.csr_array:
-        check_constraints(self, n_points)
-        links = self.must_link.astype(np.int32)
-        return sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=(n_points, n_points))
+
+def joined_groups(links: Ints, n_points: int) -> Ints:
+    """A group number for each point, shared by those that a chain of `links` joins."""
+    return csgraph.connected_components(_graph(links, n_points), directed=False)[1].astype(np.int64)
+
+
+def _graph(links: Ints, n_points: int) -> sparse.csr_array:
+    return sparse.csr_array(
+        (np.ones(len(links)), tuple(links.astype(np.int32).T)), shape=(n_points, n_points)
+    )
 
 
 def check_constraints(constraints: Constraints | None, n_points: int) -> Constraints:

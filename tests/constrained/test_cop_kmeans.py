@@ -167,6 +167,14 @@ def test_thousands_of_cannot_links_on_overlapping_clusters():
     assert pairs.violations(cl.COPKMeans(3, n_init=1, random_state=0).fit(X, constraints=pairs).labels_) == 0
 
 
+def test_faint_features_and_many_cannot_links_together_reveal_the_classes():
+    X, y = make_blobs(1000, centers=5, cluster_std=8, random_state=0)
+    pairs = cl.Constraints.sample(y, 11_200, random_state=0)
+    pairs = pairs[~pairs.must][:7000]
+    labels = cl.COPKMeans(5, n_init=1, random_state=0).fit(X, constraints=pairs).labels_
+    assert pairs.violations(labels) == 0 and cl.metrics.accuracy(y, labels) > 0.85
+
+
 def test_groups_with_one_mean_still_fill_every_cluster():
     pairs = cl.Constraints(must_link=[(0, 1), (2, 3)])
     labels = cl.COPKMeans(2, random_state=0).fit([[-1], [1], [-2], [2]], constraints=pairs).labels_
