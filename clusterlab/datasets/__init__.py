@@ -3,6 +3,7 @@
 from .bundled import PENGUINS_CSV
 from .catalog import load, names
 from .dataset import Dataset
-from .tables import TableData, from_table
+from .table_data import TableData
+from .tables import from_table
 
 __all__ = ["PENGUINS_CSV", "Dataset", "TableData", "from_table", "load", "names"]

@@ -1,96 +1,27 @@
-"""Your own table as a data set, with a report of what was done to each column."""
+"""From a file or a DataFrame to a data set: read the columns, choose among them, and make features."""
 
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from numbers import Integral
 from os import PathLike
-from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Ints
+from ..arrays import Ints
 from ..files.cells import as_texts, tidy
-from ..files.export import check_target, write_table
 from ..files.grid import MAX_CELLS
 from ..files.layout import read_table
 from ..files.table import Table, distinct_names
 from ..validation import MAX_DENSE_CELLS, one_of
 from .column import Column
-from .columns import DECIMAL_COMMAS, read_columns, word_column
-from .dataset import Dataset
+from .columns import read_columns, word_column
 from .features import encode, width
-from .profiles import Profile, profiles
+from .table_data import TableData, report_on
 
 Names: TypeAlias = str | int | Iterable[str | int]
-
-
-class Report(str):
-    """Text that a notebook shows line by line, without quotes."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class TableData(Dataset):
-    """What `from_table` returns. Row i of `X` is row i of `table`, which has every cell as it was given."""
-
-    # Built on first use: as Python strings, the cells would take more time and memory than all else.
-    table: pd.DataFrame = field(init=False, default=property(lambda self: self.source.frame))
-    fates: dict[str, str]  # What was done to each column.
-    source: Table
-    columns: list[Column]
-    used: list[str]
-    label: str | None
-    has_unit: Bools = field(repr=False)
-
-    @property
-    def report(self) -> Report:
-        return _report(self.source, self.fates)
-
-    def standardized(self) -> Self:
-        """Measurements at mean 0 and deviation 1. Categories stay 0 or 1, lest a rare one outweigh all."""
-        return replace(self, X=np.where(self.has_unit, super().standardized().X, self.X))
-
-    def profiles(self, labels: ArrayLike) -> list[Profile]:
-        """Each cluster's size and traits. Columns that were merely not chosen may supply traits too."""
-        usable = {c.name for c in self.columns if not (c.left_out or c.problem)} - {self.label}
-        usable.update(self.used)
-        return profiles([c for c in self.columns if c.name in usable], self._checked(labels))
-
-    def describe(self, labels: ArrayLike) -> Report:
-        """In words, what sets each cluster apart from the other rows."""
-        parts = [[f"{one.title}:", *(one.traits or ["nothing stands out"])] for one in self.profiles(labels)]
-        return Report("\n".join("\n  ".join(lines) for lines in parts))
-
-    def export(self, path: str | PathLike[str], labels: ArrayLike, *, overwrite: bool = False) -> None:
-        """Write the table with one more column, "cluster", as CSV, TSV or xlsx. Never replaces the input."""
-        path, labels = Path(path).expanduser(), self._checked(labels)
-        check_target(path, [self.source.path] if self.source.path else [], overwrite)
-        index = self.source.index
-        own_index = self.source.path is None and not index.equals(pd.RangeIndex(len(index)))
-        parts = [index.to_frame(index=False).rename(columns={0: "index"})] * own_index
-        cells = self.table.copy()
-        if path.suffix.lower() == ".xlsx":  # A workbook stores numbers, not their spelling.
-            for column in self.columns:
-                if column.remark == DECIMAL_COMMAS and not column.problem:
-                    cells[column.name] = column.values
-        table = pd.concat([*parts, cells, pd.Series(labels, name="cluster")], axis=1)
-        table.columns = distinct_names([str(name) for name in table.columns])
-        write_table(table, path, ";" if self.source.separator == ";" else ",")
-
-    def _checked(self, labels: ArrayLike) -> Ints:
-        if np.shape(labels) != (len(self.X),):
-            raise ValueError(f"labels needs one entry for each of the {len(self.X):,} rows.")
-        return np.asarray(labels)
-
-    def __repr__(self) -> str:
-        return f"{super().__repr__()}\n{self.report}"
 
 
 def from_table(
@@ -161,7 +92,7 @@ def choose_columns(
         fates[name] = fate
     if not used:
         raise ValueError(
-            f"No column is left to cluster by. List the columns to use.\n{_report(table, fates)}"
+            f"No column is left to cluster by. List the columns to use.\n{report_on(table, fates)}"
         )
     return TableData(
         table.path.stem if table.path else "table",
@@ -176,10 +107,6 @@ def choose_columns(
         label=target,
         has_unit=np.array([part.has_unit for part in features.values() for _ in part.names]),
     )
-
-
-def _report(table: Table, fates: dict[str, str]) -> Report:
-    return Report("\n".join([*table.notes, *(f"{name}: {fate}." for name, fate in fates.items())]))
 
 
 def suggested(found: list[Column], barred: set[str | None]) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...constraints import Constraints
-from ...datasets.tables import TableData
+from ...datasets.table_data import TableData
 
 SCRIPT = '''\
 """Repeat a result of clusterlab's workbench from the files beside this script."""

@@ -12,7 +12,8 @@ import pandas as pd
 from scipy import sparse
 
 from ... import datasets
-from ...datasets.tables import Names, TableData, choose_columns, fingerprint, open_table, suggested
+from ...datasets.table_data import TableData
+from ...datasets.tables import Names, choose_columns, fingerprint, open_table, suggested
 from ...files.atomic import write_atomically
 from ..frame.stage import as_dataset
 from .pictures import Album, album_of_arrays, album_of_files, album_of_folder, is_picture

@@ -13,7 +13,8 @@ from ...arrays import NOISE, Ints
 from ...constrained.guided.interview import Answer
 from ...constrained.guided.strategies import STRATEGIES
 from ...constraints import Constraints
-from ...datasets.tables import Names, Report, TableData
+from ...datasets.table_data import Report, TableData
+from ...datasets.tables import Names
 from ...metrics import nmi
 from ...validation import one_of, whole
 from ..frame import Dots, Frame, Gesture, Lab, Mark, Tool, choice, links

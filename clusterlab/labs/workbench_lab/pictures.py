@@ -12,7 +12,7 @@ import pandas as pd
 from PIL import Image, ImageOps
 
 from ...arrays import Ints
-from ...datasets.tables import TableData
+from ...datasets.table_data import TableData
 from ...files.table import Table
 from ...validation import MAX_DENSE_CELLS, check_points
 

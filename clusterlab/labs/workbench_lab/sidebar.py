@@ -10,7 +10,7 @@ import traitlets
 from ... import palette
 from ...arrays import NOISE, Ints
 from ...constrained.guided.interview import Answer
-from ...datasets.tables import TableData
+from ...datasets.table_data import TableData
 from ..frame.drawn import Drawn, View, module
 from .answers import as_constraints
 from .pictures import Album
