@@ -18,7 +18,7 @@ from .rivals import Rivals
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-MAX_DRAWN_EDGES = 4000
+MAX_DRAWN_EDGES = 6000
 
 
 class ChameleonLab(StepsLab):
@@ -68,7 +68,7 @@ class ChameleonLab(StepsLab):
     def prepare(self) -> Generator[str, None, Sequence[int]]:
         stops = yield from super().prepare()
         upper = sparse.triu(self.estimator.affinity_matrix_).tocoo()
-        self.edges = np.column_stack([upper.row, upper.col])[np.argsort(-upper.data)]
+        self.edges = np.column_stack([upper.row, upper.col])[np.argsort(upper.data)]
         if self.rivals is None or self.rivals.stage.data is not self.data:
             self.rivals = Rivals(self.stage)
         yield "Running DBSCAN and BIRCH"
@@ -89,26 +89,20 @@ class ChameleonLab(StepsLab):
         return Frame(step.labels, step.caption, marks=marks, beside=self.thumbnails, model=self.estimator)
 
     def _links(self, chosen: Bools, **style: Any) -> Lines:
-        return links(self.xy, self.edges[chosen][:MAX_DRAWN_EDGES], **style)
+        """Of too many edges, every so-many-th is drawn. They are sorted, so the lightest is among them."""
+        edges = self.edges[chosen]
+        return links(self.xy, edges[:: 1 + len(edges) // MAX_DRAWN_EDGES], **style)
 
     def chart(self) -> "Figure":
-        from ..plots import subplots
-
-        score = super().chart()
         done = {stop: step.extras["merge"] for stop, step in enumerate(self.steps) if "merge" in step.extras}
-        both = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.08)
+        both = self.above_score("merged pair").update_traces(showlegend=False)
         for name, values, dash in [
             ("RI", [merge.interconnectivity for merge in done.values()], "solid"),
             ("RC", [merge.closeness for merge in done.values()], "dot"),
         ]:
             both.add_scatter(x=list(done), y=values, name=name, mode="lines", line_dash=dash, row=1, col=1)
-        both.add_trace(score.data[0].update(showlegend=False), row=2, col=1)
-        return both.update_layout(
-            legend={"x": 0.02, "y": 1, "yanchor": "top", "orientation": "v"},
-            yaxis={"title": "merged pair", "rangemode": "tozero"},
-            yaxis2={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
-            xaxis2_title=self.slider_name,
-        )
+        legend = {"x": 0.02, "y": 1, "yanchor": "top", "orientation": "v"}
+        return both.update_layout(showlegend=True, legend=legend, yaxis_rangemode="tozero")
 
 
 chameleon = ChameleonLab

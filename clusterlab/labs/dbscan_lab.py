@@ -103,6 +103,7 @@ class DBSCANLab(Lab):
         names, values = zip(*self.min_samples.options, strict=True)
         rows = [self.score_rows.get(value, np.full(len(self.stops), np.nan)) for value in values]
         figure = heatmap(np.array(rows), self.stops, x="epsilon", y="MinPts", name=self.stage.score_name)
+        figure.update_traces(name=self.stage.score_name)  # A lecture knows a score by its name.
         figure.update_yaxes(tickvals=list(range(len(names))), ticktext=names)
         return figure.update_xaxes(log_axis(self.stops))
 

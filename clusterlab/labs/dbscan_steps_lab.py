@@ -29,8 +29,8 @@ class DBSCANStepsLab(StepsLab):
     legend = (
         ("●", "ink", "core"),
         ("○", "ink", "border"),
-        ("×", "muted", "noise so far"),
-        ("•", "muted", "not visited"),
+        ("×", "muted", "noise"),
+        ("•", "muted", "unvisited"),
         ("⊙", "ink", "queued"),
     )
     seeded, seeded_examples = False, True

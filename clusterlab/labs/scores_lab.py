@@ -85,11 +85,11 @@ class ScoresLab(Lab):
         else:
             values = metrics.internal_scores(self.X[sample], labels[sample])
         self.values[stop] = values = {name: values[key] for key, name in SCORES[self.family.value].items()}
-        listed = " · ".join(f"{name} {value:.{2 * (value < 100)}f}" for name, value in values.items())
-        listed = listed.replace("nan", "undefined").replace(" ", "\N{NO-BREAK SPACE}")
+        listed = " · ".join(in_short(name, value) for name, value in values.items())
         return Frame(
             labels,
-            f"{damaged.sum():,} points {DAMAGE[self.damage.value]}. {listed}",
+            f"{damaged.sum():,} points {DAMAGE[self.damage.value]}.",
+            caption_note=listed,
             score=("NMI" if self.y is not None else "NMI with k-means", metrics.nmi(self.truth, labels)),
             beside=[contingency_panel(self.truth, labels, self.columns)],
         )
@@ -112,6 +112,12 @@ class ScoresLab(Lab):
             grid.add_scatter(x=self.stops, y=values, mode="lines", name="", row=row, col=1)
         grid.update_annotations(font_size=11).update_yaxes(nticks=3)
         return grid.update_layout(showlegend=False, xaxis5_title=self.slider_name)
+
+
+def in_short(name: str, value: float) -> str:
+    """A score that a line break will not part from its name."""
+    figures = "undefined" if np.isnan(value) else f"{value:.{2 if value < 100 else 0}f}".replace("-", "−")
+    return f"{name} {figures}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def contingency_panel(truth: Ints, labels: Ints, columns: Ints) -> Frame:

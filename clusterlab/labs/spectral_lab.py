@@ -77,7 +77,7 @@ class SpectralLab(Lab):
             values = 1 - leading_eigenvectors(model.affinity_matrix_, k + 4).values
             line = bisect(model.affinity_matrix_).positions
             places = np.column_stack([line.argsort().argsort() / len(line), line / (np.ptp(line) or 1)])
-            axes = ("share of points passed", "eigenvector 2")
+            axes = ("share of points passed", "y, from eigenvector 2")
             seen = Frame(model.labels_, title="the sweep for the first cut", points=places, axes=axes)
 
         upper = sparse.triu(model.affinity_matrix_).tocoo()
@@ -92,25 +92,21 @@ class SpectralLab(Lab):
             radius=sigma,
             beside=[seen],
             cursors={"x2": sigma},
-            traces={0: {"x": np.arange(len(values)) + 1, "y": values.clip(SMALLEST_SHOWN)}},
+            traces={1: {"x": np.arange(len(values)) + 1, "y": values.clip(SMALLEST_SHOWN)}},
             model=model,
         )
 
     def chart(self) -> "Figure":
-        from ..plots import log_axis, subplots
+        from ..plots import log_axis
 
-        score, k = super().chart(), self.count.value
-        both = subplots(2, 1, vertical_spacing=0.2)
+        both, k = self.above_score("eigenvalue", shares_x=False), self.count.value
         marker = {"size": 9, "symbol": ["circle"] * k + ["circle-open"] * 4}
         both.add_scatter(x=[], y=[], name="eigenvalue", mode="markers", marker=marker, row=1, col=1)
-        both.add_trace(score.data[0], row=2, col=1)
         ticks = {"tickvals": [SMALLEST_SHOWN, 1e-6, 1e-3, 1], "ticktext": ["≈ 0", "10⁻⁶", "10⁻³", "1"]}
         return both.update_layout(
-            showlegend=False,
             xaxis={"title": "number (solid: the first k)", "range": [0.5, k + 4.5], "dtick": 1 + k // 7},
-            yaxis={"title": "eigenvalue", "type": "log", "range": [-9.6, 0.6], **ticks},
-            xaxis2={"title": "sigma", **log_axis(self.stops)},
-            yaxis2={"title": score.layout.yaxis.title, "range": score.layout.yaxis.range},
+            yaxis={"type": "log", "range": [-9.6, 0.6], **ticks},
+            xaxis2=log_axis(self.stops),
         )
 
 

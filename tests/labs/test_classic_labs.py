@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
-from scipy.spatial import Delaunay
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import Delaunay, KDTree
 from scipy.spatial.distance import cdist
 from sklearn import cluster
 
@@ -49,6 +51,15 @@ def test_only_true_border_points_are_drawn_as_such_and_the_queue_is_ringed():
     lab.close()
 
 
+def test_the_drawn_graph_has_the_bridges_between_its_clusters():
+    lab = cl.labs.chameleon(settings={"step": 0})
+    ends = np.reshape(lab.current.marks[0].xy, (-1, 3, 2))[:, :2]
+    first, second = KDTree(lab.xy).query(ends)[1].T
+    drawn = coo_array((np.ones(len(ends)), (first, second)), shape=(len(lab.X),) * 2)
+    assert connected_components(drawn)[0] == connected_components(lab.model.affinity_matrix_)[0] == 1
+    lab.close()
+
+
 def test_the_rival_birch_follows_k():
     lab = cl.labs.chameleon(cl.datasets.load("blobs", n_samples=120))
     spread = np.sqrt(lab.X.var(axis=0).sum())
@@ -76,13 +87,13 @@ def test_compare_fits_again_just_what_a_change_affects():
     lab.close()
 
 
-@pytest.mark.parametrize("name", ["compare"])
+@pytest.mark.parametrize("name", ["compare", "scores"])
 def test_no_score_stands_where_a_lecture_cannot_hide_it(name):
     lab = getattr(cl.labs, name)(lecture=True)
     frame = lab.current
     shown = " ".join([frame.caption, *(panel.title for panel in [frame, *frame.beside])])
     assert "0." not in shown and "1." not in shown
-    assert f"{cl.metrics.nmi(lab.y, lab.labels):.2f}" in frame.note
+    assert f"{cl.metrics.nmi(lab.y, lab.labels):.2f}" in frame.note + frame.caption_note
     lab.close()
 
 

@@ -38,5 +38,5 @@ def test_the_spectral_labs_eigenvalues_are_those_of_its_graph(method):
     lab = cl.labs.spectral("iris", method=method)
     W = lab.model.affinity_matrix_.toarray()
     expected = 1 - np.linalg.eigvalsh(W / np.sqrt(np.outer(W.sum(axis=1), W.sum(axis=1))))[::-1][:7]
-    np.testing.assert_allclose(lab.current.traces[0]["y"], expected, atol=1e-5)
+    np.testing.assert_allclose(lab.current.traces[1]["y"], expected, atol=1e-5)
     lab.close()
