@@ -5,7 +5,8 @@ import pandas as pd
 from numpy.random import Generator
 
 from ..arrays import Floats
-from ..constrained.guided.answers import likelihoods, reconcile
+from ..constrained.beliefs import reconcile
+from ..constrained.guided.answers import likelihoods
 from ..constraints import Constraints
 from ..datasets import from_table
 from .checking import Cases, Exercise

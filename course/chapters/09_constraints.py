@@ -61,9 +61,8 @@ r"""
 # %% tags=["more"]
 pairs = cl.Constraints(must_link=[(0, 1), (1, 2), (3, 4)], cannot_link=[(2, 3), (4, 5)])
 places = [[0, 1], [1, 1.6], [2, 1], [3, 0], [4, 0.6], [5, 1.6]]
-plot = cl.plots.scatter(
-    places, [f"group {g}" for g in pairs.groups()], constraints=pairs, names=list("012345")
-)
+its_group = [f"group {number}" for number in pairs.groups()]
+plot = cl.plots.scatter(places, its_group, constraints=pairs, names=list("012345"))
 plot.update_xaxes(visible=False).update_yaxes(visible=False).update_layout(height=220)
 
 # %% [markdown]
@@ -233,7 +232,7 @@ With $w = 0$ this is k-means, and a huge $w$ makes the pairs as good as hard. No
 In clusterlab $w$ is the parameter `penalty`. By default it is set from the spread of the data, lower if the pairs contradict each
 other. If you trust some pairs more than others, give them `weights`, which multiply their fines.
 
-Three relatives let the data set each fine, so that a pair costs more the more badly it is broken. All the distances in
+Three relatives let the data set each fine, so that a badly broken pair costs more. All the distances in
 this table are squared.
 
 | Method | A broken must-link costs | A broken cannot-link costs |
@@ -305,7 +304,7 @@ in place of $\lVert x - \mu \rVert^2$ it uses
 
 $$\sum_{f=1}^{d} a_f \, (x_f - \mu_f)^2$$
 
-After each update it sets $a_f$ to one over the spread of that feature within the clusters, with a correction for the
+After each update it sets $a_f$ to one over the variance of that feature within the clusters, with a correction for the
 broken pairs. So a feature in which the clusters are narrow counts for more. It is standardising, but by the spread inside
 a cluster instead of that of all the points. With `metric="full"` it can weigh slanting directions in the same way, as the
 stripes need. A learnt distance applies to every point, whether or not a pair mentions it.

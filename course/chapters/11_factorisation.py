@@ -215,7 +215,7 @@ CCSR is one of three older methods against which FCM-NMF was first measured:
 
 With $m$ pairs, a round of FCM-NMF, constrained NMF or PMF takes time $(n \cdot d + m) \cdot k$, much like a round of
 k-means. But multiplicative steps are short, so hundreds of rounds are usual. SSNMF stores $n^2$ similarities, which
-limits it to some thousands of points. CCSR pays mostly for its eigenvectors.
+limits it to some thousands of points. CCSR pays mostly for its embedding.
 """
 
 # %% [markdown] tags=["slide"]

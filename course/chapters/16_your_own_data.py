@@ -153,14 +153,14 @@ view. The $e$ that scores best is `error_rate_`.
 **It finds slips.** Of the two ways to hear a no, $e\, s$ is the wrong one. So a no is a slip with the probability
 $e\, s / P(\text{no})$. Answers that are more likely wrong than right are listed in `doubted_pairs_`.
 
-**It moves rows**, which takes a little longer to say.
+**It moves rows** from one cluster to another, as follows.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ### Learning from an answer
 
-Suppose that row $i$ is in cluster $c$. Then the two are together exactly when $j$ is in $c$ too, so
+Suppose that row $i$ is in cluster $c$. Then $i$ and $j$ are together exactly when $j$ is in $c$ too, so
 $s = p_{jc}$. Write $L_c$ for the probability of the given answer at that $s$. Weigh each old probability by how well it explains
 the answer, and scale the results to add up to 1. This is called **Bayes' rule**:
 
