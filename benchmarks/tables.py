@@ -1,6 +1,7 @@
 """Reading a million rows, beside pandas.read_csv, which works out no layout and keeps no cell's spelling.
 
-The table has an id, four numbers and a category. The pair file has a million pairs. One timed run each.
+The table has an id, four numbers and a category. The pair file has a million pairs.
+Two more tables have decimal commas, and as many columns as rows. One timed run each.
 """
 
 from pathlib import Path
@@ -25,6 +26,14 @@ def main():
         cl.Constraints.sample(rng.integers(3, size=ROWS), ROWS, random_state=0).save(pairs)
         times = seconds(lambda: cl.datasets.from_table(rows), lambda: pd.read_csv(rows), repeats=1)
         report_speedup("`from_table`, a million rows, against `pandas.read_csv`", *times)
+        table.to_csv(rows, index=False, sep=";", decimal=",")
+        times = seconds(
+            lambda: cl.datasets.from_table(rows), lambda: pd.read_csv(rows, sep=";", decimal=","), repeats=1
+        )
+        report_speedup("`from_table`, a million rows with decimal commas", *times)
+        pd.DataFrame(rng.normal(size=(1000, 1000))).add_prefix("gene ").to_csv(rows, index=False)
+        times = seconds(lambda: cl.datasets.from_table(rows), lambda: pd.read_csv(rows), repeats=1)
+        report_speedup("`from_table`, 1,000 rows of 1,000 columns", *times)
         times = seconds(lambda: cl.Constraints.load(pairs), lambda: pd.read_csv(pairs, skiprows=1), repeats=1)
         report_speedup("`Constraints.load`, a million pairs, against `pandas.read_csv`", *times)
 

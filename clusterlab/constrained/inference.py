@@ -29,7 +29,7 @@ def infer(
     # In the order of their rows, the messages would swing together from one cluster to the next.
     pairs = Constraints(cannot_link=rng.permutation(groups.links.pairs))
     weights = groups.weights[:, None]
-    beliefs = (np.eye(n_clusters)[labels] + 1 / n_clusters) / 2
+    beliefs: Floats = (np.eye(n_clusters)[labels] + 1 / n_clusters) / 2
     for reinforcement in REINFORCEMENT:
         shares = beliefs * weights
         costs = weights * squared_distances(groups.X, shares.T @ groups.X / shares.sum(axis=0)[:, None])

@@ -93,7 +93,7 @@ def read_table(
 def _body(grid: Grid, start: int) -> Body:
     columns = grid.columns(start)
     body = Body(columns, np.array([is_filled(cells) for cells in columns]), grid.rows[start:])
-    has_content = body.filled.any(axis=0)
+    has_content = np.logical_or.reduce(body.filled)
     return body if has_content.all() else body.keep(has_content)
 
 

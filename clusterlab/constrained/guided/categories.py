@@ -58,7 +58,8 @@ def _one_hot_runs(X: Floats) -> list[Ints]:
     """The runs of columns that add up to 1 in every row, and hold only 0, 1 and one filler for gaps."""
     fillers = np.where(X == 1, 0, X).max(axis=0)
     is_flag = ((X == 0) | (X == 1) | (fillers == X)).all(axis=0) & (X.min(axis=0) == 0)
-    runs, run, total = [], [], np.zeros(len(X))
+    runs: list[Ints] = []
+    run, total = [], np.zeros(len(X))
     for column in np.flatnonzero(is_flag & X.any(axis=0)):
         run.append(column)
         total += X[:, column]
