@@ -120,6 +120,10 @@ def _read_text(path: Path, encoding: str, separator: str | None) -> Grid:
 
 def _read_below(top: np.ndarray, content: bytes, separator: str) -> list[Cells]:
     """The columns below the `top` rows, whose lower half suggests how much room a cell needs."""
+    if not separator.isascii():  # pandas' C parser knows only separators of one byte.
+        rows = csv.reader(io.StringIO(content.decode()), delimiter=separator, skipinitialspace=True)
+        csv.writer(rewritten := io.StringIO()).writerows(rows)
+        content, separator = rewritten.getvalue().encode(), ","
 
     def read(**options: Any) -> dict[int, Cells]:
         table = pd.read_csv(

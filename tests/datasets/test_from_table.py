@@ -263,6 +263,11 @@ def test_the_separator_is_told_from_those_in_the_cells(saved, separator, top):
     assert [list(data.table), *data.table.to_numpy().tolist()] == rows
 
 
+def test_any_character_may_be_named_as_the_separator(saved):
+    data = from_table(saved("x，y\n" + '1.5，é\n2，"a，b"\n' * 150), separator="，")
+    assert data.table.to_numpy().tolist() == [["1.5", "é"], ["2", "a，b"]] * 150
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS", "MAX_COLUMNS"])
 def test_limits(saved, monkeypatch, limit):
     monkeypatch.setattr(grid, limit, 3)
