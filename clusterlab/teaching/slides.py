@@ -1,4 +1,7 @@
-"""A deck for each chapter. A cell tagged "slide" starts a slide, and one tagged "more" adds to it."""
+"""A deck for each chapter. A cell tagged "slide" starts a slide, and one tagged "more" adds to it.
+
+The questions under a lab get a slide before it, so that the room predicts first.
+"""
 
 import re
 from collections.abc import Iterable
@@ -24,6 +27,7 @@ SETTINGS = {
     "mathjax_path": "mathjax.js",
 }
 HEADING = re.compile(r"^#+ +(.*)$", re.MULTILINE)
+PREDICT = "**Predict, then drag.**"
 
 
 def build_slides(chapters: Iterable[Path], out: Path) -> None:
@@ -36,12 +40,19 @@ def _write_deck(chapter: Path, source: Path) -> str:
     """Write the deck, and return its title. A slide with no heading repeats the last one in the chapter."""
     blocks: list[str] = []
     headings: list[str] = []
+    slide_start, on_deck = 0, False
     for cell in executed_cells(chapter):
         own = HEADING.findall(cell.source) if cell.cell_type == "markdown" else []
+        if on_deck and cell.source.startswith(PREDICT):
+            questions = ["## Predict, then drag", cell.source.removeprefix(PREDICT)]
+            blocks[slide_start:slide_start] = questions
+            slide_start += len(questions)
+            continue
         if "slide" in cell.metadata.tags:
+            slide_start = len(blocks)
             blocks.append(f"{'##' if blocks else '#'} {own[0] if own else headings[-1]}")
         headings += own
-        if not {"slide", "more"} & set(cell.metadata.tags):
+        if not (on_deck := bool({"slide", "more"} & set(cell.metadata.tags))):
             continue
         if cell.cell_type == "markdown":
             body = HEADING.sub("", cell.source, count=1) if "slide" in cell.metadata.tags else cell.source

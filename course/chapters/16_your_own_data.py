@@ -259,7 +259,8 @@ always saying no.
 Three more traps:
 
 - **A changing mind.** Answer some questions by species and some by sex, and no grouping fits. Write down what "same" means first.
-- **Loud categories.** A category splits the rows with no overlap at all, so clusters like to follow it. If a
+- **Loud categories.** A category splits the rows with no overlap at all, so the k-means family likes to follow it.
+  GuidedClustering resists one, but not two that go together, such as town and region. If a
   description says only "island is dream (100%, others 0%)", you have found what you knew. Untick that column.
 - **The wrong k.** The method returns as many clusters as you ask for. Two with the same description are probably one.
 
@@ -435,7 +436,7 @@ r"""
 
 - Turning a table into points takes decisions about categories, gaps, ids and scale. Read the report.
 - One table holds many groupings. Your answers say which one you mean.
-- `GuidedClustering` lets four views compete to predict hidden answers, and allows for slips.
+- `GuidedClustering` lets its views compete to predict hidden answers, and allows for slips.
 - Ask about doubtful rows to learn, and about random rows to check.
 - A result is finished when each cluster has a name and somebody else can repeat it.
 """

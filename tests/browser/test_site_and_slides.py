@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.jupyter import LabOnPage, Page
 
 COURSE = Path(__file__).parents[2] / "course"
+PRESENT = "section.present:not(.stack)"
 
 
 def publish(*arguments, course=COURSE):
@@ -57,10 +58,16 @@ def test_the_slides(browser, tmp_path):
     tab = Page(browser, (1280, 720))
     tab.page.goto((tmp_path / "02_kmeans.html").as_uri())
     expect(tab.page.locator("mjx-container svg").first).to_be_attached()
-    slide = tab.page.locator("section.present:not(.stack)")
+    slide = tab.page.locator(PRESENT)
+    asked = 0
     for _ in range(tab.page.evaluate("Reveal.getTotalSlides()")):
+        for answer in slide.locator("summary").all():
+            answer.click()
+            asked += 1
+            tab.page.wait_for_function(f"document.querySelector('{PRESENT}').scrollHeight <= 720")
         assert slide.evaluate("slide => slide.scrollHeight") <= 720
         if slide.locator("iframe").count():
+            assert asked, "The room must predict before it sees the lab."
             assert_the_lab_works(tab.page)
         tab.page.evaluate("Reveal.next()")
     expect(slide).to_contain_text("Recap")
@@ -83,7 +90,7 @@ def test_what_is_too_large_stays_on_its_slide(browser, tmp_path):
     tab = Page(browser, (1280, 720))
     tab.page.goto((tmp_path / "out" / "02_large.html").as_uri())
     for thing in ["mjx-container > svg", ".main-svg", "table"]:
-        shown = tab.page.locator(f"section.present:not(.stack) {thing}").first
+        shown = tab.page.locator(f"{PRESENT} {thing}").first
         expect(shown).to_be_in_viewport(ratio=1)
         assert shown.bounding_box()["width"] > 1000
         tab.page.evaluate("Reveal.next()")

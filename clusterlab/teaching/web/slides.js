@@ -17,4 +17,5 @@ addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   fitSlide();
   document.querySelector(".reveal").addEventListener("slidechanged", fitSlide);
+  addEventListener("toggle", fitSlide, true); // An answer has been unfolded.
 });

@@ -34,7 +34,7 @@ function hideScores(data, layout, frame) {
   for (const trace of data) {
     const name = trace.yaxis ?? "y", axis = (layout[`yaxis${name.slice(1)}`] ??= {});
     if (axis.title?.text && !namesScore(axis.title.text + trace.name)) continue;
-    Object.assign(trace, { opacity: 0, hoverinfo: "skip", hovertemplate: "" });
+    Object.assign(trace, { opacity: 0, showlegend: false, hoverinfo: "skip", hovertemplate: "" });
     axis.showticklabels = false;
     hidden.add(name);
   }
