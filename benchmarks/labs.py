@@ -80,8 +80,9 @@ def main_labs(notebook):
 
 
 def new_film(notebook, number):
-    """A new seed defeats whatever a lab has kept from its last film."""
-    notebook.ask(f"lab.apply({{'seed': {number + 1}}} if lab.seeded else {{}})")
+    """A new seed and a copy of the data defeat whatever a lab has kept from its last film."""
+    data = "__import__('dataclasses').replace(lab.data, X=lab.X.copy())"
+    notebook.ask(f"lab.apply({{'data': {data}}} | ({{'seed': {number + 1}}} if lab.seeded else {{}}))")
 
 
 def other_labs(notebook, move):

@@ -11,7 +11,10 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
+        include:
+          - { python: "3.11", resolution: lowest-direct }
+          - { python: "3.15", resolution: highest }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -20,5 +23,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: uv venv
-      - run: uv pip install --torch-backend cpu --editable . --group dev
+      - run: uv pip install --torch-backend cpu --resolution ${{ matrix.resolution }} --editable . --group dev
       - run: uv run --no-sync pytest

@@ -1,8 +1,10 @@
 """Every estimator through `fit` and `steps`, on 5 features, beside the fastest package that has the method.
 
 Pair methods get n/2 uniform pairs and seed methods 20 seeds. Settings are each side's defaults but for the
-number of starts, so their work may differ. A time is the median of three runs, or one run if that takes over
-a second. Memory is the peak of a fit's arrays, which leaves out torch's tensors.
+number of starts and k-means' stopping rule, so their work may differ. A time is the median of three runs, or
+one run if that takes over a second.
+
+Memory is the peak of a fit's arrays, which leaves out torch's tensors.
 """
 
 import inspect
@@ -35,7 +37,7 @@ PEERS = {
     "FuzzyCMeans": lambda X, y: skfuzzy.cmeans(X.T, K, 2, cl.FuzzyCMeans().tol, 300, seed=0),
     "GaussianMixture": mixture.GaussianMixture(K, random_state=0).fit,
     "HAC": lambda X, y: fastcluster.linkage_vector(X, "ward"),
-    "KMeans": cluster.KMeans(K, n_init=cl.KMeans().n_init, random_state=0).fit,
+    "KMeans": cluster.KMeans(K, n_init=cl.KMeans().n_init, tol=0, random_state=0).fit,
     "KMedoids": lambda X, y: kmedoids.fasterpam(euclidean_distances(X), K, random_state=0),
     "MLP": neural_network.MLPClassifier(cl.MLP().hidden_layer_sizes, random_state=0).fit,
     "NJW": SPECTRAL.fit,
