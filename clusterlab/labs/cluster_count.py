@@ -4,15 +4,19 @@ import ipywidgets as widgets
 import numpy as np
 
 from ..datasets import Dataset
+from ..validation import one_of, whole
 from .frame import slider
+
+GIVEN_CLUSTERS = whole(1) | one_of(None)
 
 
 class ClusterCount:
     """A slider "k" that follows the data's number of classes, unless the user gave a number."""
 
-    def __init__(self, given: int | None) -> None:
+    def __init__(self, given: int | None, least: int = 1) -> None:
+        GIVEN_CLUSTERS.check("n_clusters", given)
         self.given = given
-        self.slider: widgets.SelectionSlider = slider("k", range(1, 13), given)
+        self.slider: widgets.SelectionSlider = slider("k", range(least, 13), given)
 
     @property
     def value(self) -> int:

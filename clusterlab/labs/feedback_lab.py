@@ -12,8 +12,9 @@ from ..neural.hints import add_hints, check_twins_agree
 from ..steps import Step
 from ..validation import one_of
 from .classifier_lab import noisy_xor
+from .cluster_count import ClusterCount
 from .embeddings import steady_view
-from .frame import Dots, Frame, Gesture, Mark, Pictures, StepsLab, Tool, choice, slider
+from .frame import Dots, Frame, Gesture, Mark, Pictures, StepsLab, Tool, choice
 
 Hint = tuple[str, int, int]  # "include" or "exclude", a row and a cluster; or "swap" and two rows.
 N_DIGITS, N_PICTURES = 500, 30
@@ -32,11 +33,11 @@ class FeedbackLab(StepsLab):
     def __init__(
         self, X: Any = None, y: Any = None, *, n_clusters: int | None = None, **options: Any
     ) -> None:
-        self.n_clusters, self._given_clusters = slider("k", range(2, 13), n_clusters), n_clusters
+        self.count = ClusterCount(n_clusters, least=2)
         self.rule = choice("rule", ["target", "gradient"])
         # The start and each round since, as (what led to it, model, steps). Undo finds its result here.
         self._rounds: list[tuple[Any, Any, list[Step]]] = []
-        super().__init__(X, y, own_controls=[self.n_clusters, self.rule], **options)
+        super().__init__(X, y, own_controls=[self.count.slider, self.rule], **options)
 
     def example(self, name: str) -> Dataset:
         if name == "corners":
@@ -45,7 +46,7 @@ class FeedbackLab(StepsLab):
         return replace(data, X=data.X[:N_DIGITS], y=np.asarray(data.y)[:N_DIGITS])
 
     def fit_controls(self) -> None:
-        self.n_clusters.value = self._given_clusters or int(np.clip(self.data.n_classes or 3, 2, 12))
+        self.count.suit(self.data)
 
     def opening_stop(self) -> int:
         return len(self.stops) - 1
@@ -81,7 +82,7 @@ class FeedbackLab(StepsLab):
         return list(hints) if given_at == self._start() else []
 
     def _start(self) -> tuple[int, int]:
-        return self.n_clusters.value, self.seed
+        return self.count.value, self.seed
 
     def prepare(self) -> Generator[str, None, Sequence[int]]:
         causes: list[Any] = [(self.data, *self._start()), *((self.rule.value, *hint) for hint in self.hints)]
@@ -93,7 +94,7 @@ class FeedbackLab(StepsLab):
                 yield "Loading PyTorch"
                 from ..neural.dec import DEC
 
-                model = DEC(self.n_clusters.value, random_state=self.seed)
+                model = DEC(self.count.value, random_state=self.seed)
                 steps, training = [], model.steps(self.X)
             else:
                 (rule, kind, *hint), (_, earlier, shown) = cause, self._rounds[-1]

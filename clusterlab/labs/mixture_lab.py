@@ -7,6 +7,8 @@ import numpy as np
 
 from ..classic.mixture import GaussianMixture
 from ..steps import Step
+from ..validation import one_of
+from .cluster_count import GIVEN_CLUSTERS
 from .frame import Dots, Frame, Mark, StepsLab, choice, ellipse, slider
 from .frame.controls import set_value
 
@@ -32,6 +34,7 @@ class MixtureLab(StepsLab):
         covariance_type: str = "full",
         **options: Any,
     ) -> None:
+        (GIVEN_CLUSTERS | one_of("mdl")).check("n_clusters", n_clusters)
         counts = range(1, max(12, n_clusters if isinstance(n_clusters, int) else 0) + 1)
         self.count, self._given = slider("k", [*counts, "mdl"]), n_clusters
         self.covariance = choice("covariance", ["full", "diag", "tied"], covariance_type)

@@ -8,6 +8,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..constraints import Constraints, check_constraints
+from ..datasets import Dataset
+from ..validation import check_cluster_count
+from .cluster_count import GIVEN_CLUSTERS
 from .frame import Gesture, Lab, Mark, Tool, links
 
 MAX_DRAWN_LINKS = 300
@@ -32,8 +35,14 @@ class PairsLab(Lab):
         balanced: bool = False,
         **options: Any,
     ) -> None:
+        GIVEN_CLUSTERS.check("n_clusters", n_clusters)
         self._given, self._n_clusters, self.balanced = constraints, n_clusters, balanced
         super().__init__(X, y, **options)
+
+    def take(self, data: Dataset) -> Dataset:
+        check_constraints(self._given, len(data.X))
+        check_cluster_count(data.X, self._n_clusters or 1)
+        return data
 
     @property
     def n_clusters(self) -> int:
@@ -46,7 +55,7 @@ class PairsLab(Lab):
     def supply(self, most: int, wrong: float = 0.0, draw: int = 0) -> Constraints:
         """The pairs of which a slider takes prefixes: all those given, or a sample of up to `most`."""
         if self._given is not None or self.y is None:
-            return check_constraints(self._given, len(self.X))
+            return self._given or Constraints()
         sizes = np.bincount(self.y[self.y >= 0])
         every, together = sizes.sum() * (sizes.sum() - 1) // 2, np.sum(sizes * (sizes - 1) // 2)
         balanced = self.balanced and 0 < together < every

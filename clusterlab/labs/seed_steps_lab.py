@@ -42,9 +42,8 @@ class SeedStepsLab(PlantingLab, StepsLab):
         marks = self.knowledge_marks(self.told, step.labels if done else None)
         if "edges" in step.extras:
             edges = step.extras["edges"][:MAX_DRAWN_EDGES]
-            opacity = (
-                0.5 if len(edges) > len(self.X) else 1
-            )  # A graph would bury its points; a tree does not.
+            # A graph would bury its points; a tree does not.
+            opacity = 0.5 if len(edges) > len(self.X) else 1
             marks.insert(0, links(self.xy, edges, color="muted", width=1, opacity=opacity))
         if "centers" in step.extras:
             marks.append(Dots(self.view.project(step.extras["centers"]), style="ring"))

@@ -16,7 +16,8 @@ from ...constraints import Constraints
 from ...datasets.table_data import Report, TableData
 from ...datasets.tables import Names
 from ...metrics import nmi
-from ...validation import one_of, whole
+from ...validation import one_of
+from ..cluster_count import GIVEN_CLUSTERS
 from ..frame import Dots, Frame, Gesture, Lab, Mark, Tool, choice, links
 from ..frame.controls import options_for, values_of
 from . import METHODS, handover, intake, sidebar
@@ -51,7 +52,7 @@ class Workbench(Lab):
         answers: str | PathLike[str] | None = None,
         **options: Any,
     ) -> None:
-        (whole(1) | one_of(None)).check("n_clusters", n_clusters)
+        GIVEN_CLUSTERS.check("n_clusters", n_clusters)
         one_of(*METHODS, None).check("method", method)
         reading = {name: options.pop(name) for name in READING_OPTIONS if name in options}
         data = self._take("penguins" if source is None else source, y, label, columns, answers, reading)
