@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, ranks
 from ..validation import between
 from .spectrum import leading_eigenvectors
 
@@ -43,15 +43,36 @@ def bisect(graph: sparse.csr_array, least_share: float = 0.0, tol: float = 1e-4)
     graph, n = sparse.csr_array(graph), graph.shape[0]
     degrees = np.maximum(graph @ np.ones(n), 1e-300)
     positions = leading_eigenvectors(graph, 2, tol).vectors[:, 1] / np.sqrt(degrees)
-    order = np.argsort(positions, kind="stable")
-    rank = np.argsort(order)
-    first, second = np.repeat(rank, np.diff(graph.indptr)), rank[graph.indices]
-    # An edge enters the cut when the sweep passes its first end, and leaves it at its second.
-    cuts = np.bincount(first, graph.data * np.sign(second - first), n).cumsum()[:-1].clip(0)
-    before, after = degrees[order].cumsum()[:-1], degrees[order[::-1]].cumsum()[-2::-1]
-    ncuts = cuts / before + cuts / after
+    line = _Line(graph, ranks(positions))
+
+    # Entry t is for a threshold just after place t in the line.
+    cuts = line.cuts()
+    volumes_before, volumes_after = line.volumes(degrees)
+    ncuts = cuts / volumes_before + cuts / volumes_after
+
     least = max(1, int(least_share * n))
     best = least - 1 + int(np.argmin(ncuts[least - 1 : n - least]))
-    crossing = graph.data[(first <= best) & (second > best)]
+    crossing = line.weights_across(best)
     weight = float(crossing.sum())
-    return Cut(rank > best, weight, len(crossing), weight / before[best] + weight / after[best], positions)
+    ncut = weight / volumes_before[best] + weight / volumes_after[best]
+    return Cut(line.places > best, weight, len(crossing), ncut, positions)
+
+
+class _Line:
+    """A graph whose points stand in a line, point i at `places[i]`."""
+
+    def __init__(self, graph: sparse.csr_array, places: Ints) -> None:
+        self.places, self.weights = places, graph.data
+        self.starts, self.ends = np.repeat(places, np.diff(graph.indptr)), places[graph.indices]
+
+    def cuts(self) -> Floats:
+        """An edge enters the cut when the threshold passes its first end, and leaves it at its second."""
+        changes = np.bincount(self.starts, self.weights * np.sign(self.ends - self.starts), len(self.places))
+        return changes.cumsum()[:-1].clip(0)
+
+    def volumes(self, degrees: Floats) -> tuple[Floats, Floats]:
+        in_line = degrees[np.argsort(self.places)]
+        return in_line.cumsum()[:-1], in_line[::-1].cumsum()[-2::-1]
+
+    def weights_across(self, threshold: int) -> Floats:
+        return self.weights[(self.starts <= threshold) & (self.ends > threshold)]

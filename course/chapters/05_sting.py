@@ -261,8 +261,9 @@ for n in [10_000, 100_000, 1_000_000]:
 
 # %% [markdown]
 r"""
-This is the search that the library runs. It takes a whole level at a time, which is quick in NumPy but hard to read:
-look for `needed`, and for `most`, which is the ceiling $u$. In exercise 5 you write it the plain way, a cell at a time.
+This is the search that the library runs. It takes a whole level at a time: `kept` is a grid of true and false, and each
+`kept[kept] = ...` puts one more test to the cells that are still in. `most` is the ceiling $u$. In exercise 5 you write it a
+cell at a time.
 """
 
 # %%

@@ -253,7 +253,7 @@ alone would fill 20 GB. With 10 neighbours each there are under a million, and o
 needed, so the same points fit easily on a laptop.
 
 Trying every threshold is cheap too, because moving it past a point changes only that point's edges. Below, `positions`
-are the $y_i$, and `before` and `after` are the two volumes at each threshold. Chameleon bisects with this same function.
+are the $y_i$, and `ncuts` holds the Ncut of every threshold at once. Chameleon bisects with this same function.
 """
 
 # %%

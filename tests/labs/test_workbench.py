@@ -210,7 +210,9 @@ def test_an_upload_is_kept_beside_others_of_its_name(bench):
 
 
 def test_a_column_with_a_typo_is_set_aside_with_the_reason():
-    Path("typo.csv").write_text(BIRDS.to_csv(index=False).replace(str(BIRDS.wing[3]), "1o.5"), "utf-8")
+    Path("typo.csv").write_text(
+        BIRDS.to_csv(index=False).replace(str(BIRDS.wing[3]), "1o.5"), "utf-8", newline=""
+    )
     wing = cl.labs.workbench("typo.csv", n_clusters=2).sidebar.columns["choices"][1]
     assert not wing["used"] and not wing["allowed"] and "'1o.5' in row 5" in wing["note"]
 

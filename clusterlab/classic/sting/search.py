@@ -72,25 +72,28 @@ def descend(levels: list[Level], query: Query, leaf_area: float, wanted: Bools) 
     # A parent is kept if it could hide one good leaf. Its own, lower density would lose small dense spots.
     needed = max(query.density.low * leaf_area * (1 - SLACK), 1)
     verdicts: list[Ints] = []
-    examined = np.ones((1, 1), dtype=bool)
+    examined = np.ones((1, 1), dtype=bool)  # The root.
     for level in levels:
-        cells, side = np.nonzero(examined), len(examined)
-        count, is_leaf = level.count[cells], level is levels[-1]
-        overlaps = np.asarray(wanted.reshape(side, -1, side, len(wanted) // side).any(axis=(1, 3)))
-        keep = (count >= needed) & overlaps[cells]
+        is_leaf = level is levels[-1]
+        kept = examined & _holding(wanted, len(examined))
+        kept[kept] = level.count[kept] >= needed
         if is_leaf:
-            keep &= _within(count / leaf_area, query.density)
+            kept[kept] = _within(level.count[kept] / leaf_area, query.density)
         for name, values, percent in query.requirements:
-            alive = np.flatnonzero(keep)
-            summary = level.attributes[name].at(cells).at(alive)
-            least, most = share_bounds(count[alive], summary, values, query.confidence)
-            enough = most * (1 + SLACK) * count[alive] >= percent.low * (count[alive] if is_leaf else needed)
-            keep[alive] = enough & (least <= percent.high) if is_leaf else enough
-        verdict = np.full((side, side), SKIPPED, dtype=np.int8)
-        verdict[cells] = np.where(keep, KEPT, PRUNED)
-        verdicts.append(verdict)
-        examined = (verdict == KEPT).repeat(2, axis=0).repeat(2, axis=1)
+            count = level.count[kept]
+            least, most = share_bounds(count, level.attributes[name].at(kept), values, query.confidence)
+            if is_leaf:
+                kept[kept] = (most * (1 + SLACK) >= percent.low) & (least <= percent.high)
+            else:  # Could its matching points, all in one leaf, make that leaf good?
+                kept[kept] = most * (1 + SLACK) * count >= percent.low * needed
+        verdicts.append(np.select([kept, examined], [KEPT, PRUNED], SKIPPED).astype(np.int8))
+        examined = kept.repeat(2, axis=0).repeat(2, axis=1)  # The four children of each.
     return verdicts
+
+
+def _holding(leaves: Bools, side: int) -> Bools:
+    """On the level with `side` cells a side, those that hold any of these leaves."""
+    return np.asarray(leaves.reshape(side, -1, side, len(leaves) // side).any(axis=(1, 3)))
 
 
 def share_bounds(count: Ints, cells: Summary, values: Interval, confidence: float) -> tuple[Floats, Floats]:
