@@ -76,8 +76,8 @@ def test_a_stack_computes_what_its_members_do():
 
 def test_dropout_keeps_the_mean():
     dropped = drop(torch.ones(200, 200), 0.25, np.random.default_rng(0))
-    assert dropped.mean() == pytest.approx(1, abs=0.02)
-    assert (dropped == 0).float().mean() == pytest.approx(0.25, abs=0.02)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.02)
+    assert (dropped == 0).float().mean().item() == pytest.approx(0.25, abs=0.02)
 
 
 def test_scaling_forgets_units_and_origin():
