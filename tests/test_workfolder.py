@@ -43,6 +43,13 @@ def test_a_file_is_no_work_folder(tmp_path):
     assert result.exit_code == 1 and "Name another folder" in result.output
 
 
+def test_it_starts_where_the_console_cannot_spell_the_folder(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
+    result = CliRunner(charset="cp1252").invoke(main, ["lab", str(tmp_path / "Việt")])
+    assert started and "Việt".encode() in result.stdout_bytes
+
+
 def test_the_doctor_passes_this_install():
     result = CliRunner().invoke(main, ["doctor"])
     assert result.exit_code == 0, result.output

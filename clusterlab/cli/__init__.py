@@ -1,5 +1,8 @@
 """The `clusterlab` command. Each subcommand has a module, which imports the heavy parts only when run."""
 
+import io
+import sys
+
 import click
 
 from .cluster import cluster
@@ -14,6 +17,10 @@ from .reproduce import reproduce
 @click.version_option(package_name="clusterlab")
 def main() -> None:
     """Learn, teach and use clustering."""
+    # In Git Bash or a pipe, Windows offers a code page that cannot spell every name.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 main.add_command(reproduce)

@@ -58,20 +58,16 @@ def _cluster(
     if pairs and method == "KMeans":
         raise ValueError("KMeans takes no pairs. Leave out --pairs, or choose another method.")
     data = from_table(file, columns=columns or None, **reading).standardized()
-    _say(data.report)
+    click.echo(data.report)
     known = check_constraints(Constraints.load(pairs) if pairs else None, len(data.X))
     model = fit(method, data.X, clusters, known, seed)
     data.export(output, model.labels_, overwrite=overwrite)
 
-    _say(f"\n{data.describe(model.labels_)}\n")
+    click.echo(f"\n{data.describe(model.labels_)}\n")
     if chain := known.contradiction():
-        _say(f"The pairs contradict each other along the rows {'-'.join(map(str, chain))}.")
+        click.echo(f"The pairs contradict each other along the rows {'-'.join(map(str, chain))}.")
     if pairs:
-        _say(f"{method} broke {known.violations(model.labels_):,} of the {len(known):,} pairs.")
+        click.echo(f"{method} broke {known.violations(model.labels_):,} of the {len(known):,} pairs.")
     if data.y is not None and (labelled := data.y >= 0).any():
-        _say(f"NMI with {data.label}: {nmi(data.y[labelled], model.labels_[labelled]):.3f}")
-    _say(f"Wrote {len(data.X):,} rows to {output}.")
-
-
-def _say(text: str) -> None:
-    click.echo(text.encode("utf-8"))  # As bytes, since a redirected Windows console cannot spell every name.
+        click.echo(f"NMI with {data.label}: {nmi(data.y[labelled], model.labels_[labelled]):.3f}")
+    click.echo(f"Wrote {len(data.X):,} rows to {output}.")

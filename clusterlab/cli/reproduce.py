@@ -28,24 +28,20 @@ def reproduce(name: str | None, quick: bool, output: Path, jobs: int) -> None:
 
     if name is None:
         for known in reproductions.names():
-            _say(f"{known:15}{str(reproductions.find(known).__doc__).splitlines()[0]}")
+            click.echo(f"{known:15}{str(reproductions.find(known).__doc__).splitlines()[0]}")
         return
     try:
         run = partial(experiments.run, store=output / "runs.sqlite", n_jobs=jobs)
         report = reproductions.find(name).reproduce(run, quick)
-        _say(report.text())
+        click.echo(report.text())
         folder = _new_folder(output, f"{name}-quick" if quick else name)
         (folder / "report.html").write_text(report.html(), encoding="utf-8")
         report.results.to_csv(folder / "runs.csv", index=False)
     except (ValueError, OSError) as error:
         raise click.ClickException(str(error)) from error
-    _say(f"\nCharts: {folder / 'report.html'}\nEvery run: {folder / 'runs.csv'}")
+    click.echo(f"\nCharts: {folder / 'report.html'}\nEvery run: {folder / 'runs.csv'}")
     if failed := report.failures()["runs"].sum():
         raise click.ClickException(f"{failed} run(s) failed and are missing from the means. See above.")
-
-
-def _say(text: str) -> None:
-    click.echo(text.encode("utf-8"))  # As bytes, since a redirected Windows console cannot spell every name.
 
 
 def _new_folder(parent: Path, name: str) -> Path:
