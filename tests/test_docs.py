@@ -27,7 +27,8 @@ def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
 
 def test_links_lead_somewhere():
     for page in [*PAGES, *(ROOT / "course").rglob("*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", read(page)):
+        prose = re.sub(r"`[^`\n]+`", "", read(page))  # A link inside backticks is shown, not followed.
+        for target in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 

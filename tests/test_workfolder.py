@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from click.testing import CliRunner
 
@@ -48,6 +51,13 @@ def test_it_starts_where_the_console_cannot_spell_the_folder(tmp_path, monkeypat
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
     result = CliRunner(charset="cp1252").invoke(main, ["lab", str(tmp_path / "Việt")])
     assert started and "Việt".encode() in result.stdout_bytes
+
+
+def test_python_runs_the_package_as_the_command():
+    run = subprocess.run(
+        [sys.executable, "-m", "clusterlab", "lab", "--help"], capture_output=True, check=True
+    )
+    assert b"my-clusterlab" in run.stdout
 
 
 def test_the_doctor_passes_this_install():
