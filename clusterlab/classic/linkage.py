@@ -15,6 +15,7 @@ from ..jit import kernel
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)
+BLOCK = 64
 
 
 def link_distances(condensed: Floats, n: int, linkage: str) -> Floats:
@@ -182,8 +183,16 @@ def _gaps_between_means(means: Floats, rule: int, sizes: Floats, slot: int, star
 
 @kernel
 def _smallest(gaps: Floats) -> tuple[int, float]:
+    """The place and size of the first smallest gap.
+
+    The processor counts several gaps at once but picks one by one, so a count rules out most blocks.
+    """
     nearest, shortest = 0, np.inf
-    for k in range(len(gaps)):
-        if gaps[k] < shortest:
-            nearest, shortest = k, gaps[k]
+    for start in range(0, len(gaps), BLOCK):
+        block, n_shorter = gaps[start : start + BLOCK], 0
+        for k in range(len(block)):
+            n_shorter += block[k] < shortest
+        for k in range(len(block) if n_shorter else 0):
+            if block[k] < shortest:
+                nearest, shortest = start + k, block[k]
     return nearest, shortest

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Seed
-from ..steps import Clusterer, Step
+from ..steps import Clusterer, Step, finish
 from ..validation import ARRAY, MAX_DENSE_CELLS, at_least, one_of, whole
 from .centers import starting_centers
 from .em import Columns, Mixture, e_step, m_step, one_hot, variance_floor
@@ -106,12 +106,14 @@ class GaussianMixture(Clusterer):
         columns = Columns(X)
         floor = variance_floor(columns.values.T, self.reg_covar)
         shares = self._start(X, columns, floor)
-        best = fit = yield from self._em(columns, floor, shares, watch)
+        best = fit = yield from self._em(columns, floor, shares, self.max_iter, watch)
         self.mdl_ = {shares.shape[1]: description_length(fit)}
         while self.n_clusters == "mdl" and shares.shape[1] > 1:
             fewer = shares.shape[1] - 1
             shares = fit.responsibilities @ np.eye(fewer)[merge_down(fit.mixture, fewer)]
-            fit = yield from self._em(columns, floor, shares, watch, "Merge the two most alike")
+            fit = yield from self._em(
+                columns, floor, shares, self.max_iter, watch, "Merge the two most alike"
+            )
             self.mdl_[shares.shape[1]] = description_length(fit)
             best = min(fit, best, key=description_length)
         self.weights_, self.means_, self.covariances_, _ = best.mixture
@@ -146,17 +148,22 @@ class GaussianMixture(Clusterer):
             return one_hot(plain, k)
 
         def likelihood(shares: Floats) -> float:
-            for _ in range(np.clip(10_000 // len(X), 1, 30)):  # A trial run, as far as it comes cheap.
-                shares, each = e_step(columns, m_step(columns, shares, self.covariance_type, floor))
-            return each.sum()
+            rounds = int(np.clip(10_000 // len(X), 1, 30))  # A trial run, as far as it comes cheap.
+            return finish(self._em(columns, floor, shares, rounds, watch=False)).log_likelihood
 
         return max(one_hot(plain, k), one_hot(merged, k), key=likelihood)
 
     def _em(
-        self, columns: Columns, floor: Floats, shares: Floats, watch: bool, how: str = "Share out the points"
+        self,
+        columns: Columns,
+        floor: Floats,
+        shares: Floats,
+        rounds: int,
+        watch: bool,
+        how: str = "Share out the points",
     ) -> Generator[Step, None, Fit]:
         previous = -np.inf
-        for n_iter in range(1, self.max_iter + 1):
+        for n_iter in range(1, rounds + 1):
             mixture = m_step(columns, shares, self.covariance_type, floor)
             shares, log_likelihoods = e_step(columns, mixture)
             fit = Fit(mixture, shares, float(log_likelihoods.sum()), n_iter)

@@ -35,6 +35,7 @@ def logistic(z: Floats, t: Floats) -> tuple[float, Floats]:
 
 def cross_entropy(z: Floats, t: Floats) -> tuple[float, Floats]:
     """−Σ t log p, with p = softmax(z): the classes exclude each other, so each row of t sums to 1."""
+    z = np.asfortranarray(z)  # Stored class by class, short rows are summed much faster.
     z = z - z.max(axis=1, keepdims=True)  # This changes no probability, and exp cannot overflow.
     log_p = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
     return float(-(t * log_p).sum()), np.exp(log_p) - t

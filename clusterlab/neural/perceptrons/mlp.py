@@ -90,7 +90,7 @@ class MLP(Classifier):
             with np.errstate(over="ignore", invalid="ignore"):  # A runaway is reported below, in words.
                 for start in range(0, len(X), self.batch_size):
                     batch = order[start : start + self.batch_size]
-                    loss, slopes = self._gradients(layers, inputs[batch], targets[batch])
+                    loss, slopes = self._gradients(layers, inputs.take(batch, 0), targets.take(batch, 0))
                     parameters -= solver.step(np.concatenate([part.ravel() for s in slopes for part in s]))
                     total += loss * len(batch)
             if not np.abs(parameters).max() < 1e30:
