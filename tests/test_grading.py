@@ -27,13 +27,15 @@ def test_a_class_with_every_kind_of_trouble(tmp_path):
     hand_in(inbox / "untouched" / "04_dbscan.ipynb", False, no_checks)
     hand_in(inbox / "loops" / "04_dbscan.ipynb", True, "def dbscan(*_):\n    while True: print('again')")
     hand_in(inbox / "crashes" / "04_dbscan.ipynb", True, "import os; os._exit(1)")
+    hand_in(inbox / "dies" / "04_dbscan.ipynb", True, "def dbscan(*_):\n    import os; os._exit(1)")
     (inbox / "corrupt.ipynb").write_text('{"cells": [', encoding="utf-8")
 
     command = ["grade", str(inbox), "--out", str(out), "--seconds", "8"]
     result = CliRunner().invoke(main, command)
     assert result.exit_code == 0, result.output
     marks = pd.read_csv(out / "marks.csv", index_col="student").fillna("")
-    assert marks.points.to_dict() == {"'=renamed": 5, "untouched": 0, "loops": 4, "crashes": 0, "corrupt": 0}
+    expected = {"'=renamed": 5, "untouched": 0, "loops": 4, "dies": 4, "crashes": 0, "corrupt": 0}
+    assert marks.points.to_dict() == expected
     for student, words in {"loops": "endless", "crashes": "crashed", "corrupt": "cannot be read"}.items():
         assert words in marks.problems[student]
     assert "not written yet" in (out / "feedback" / "untouched.txt").read_text(encoding="utf-8")

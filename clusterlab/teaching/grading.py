@@ -10,7 +10,6 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import determine_grade
 
 from ..exercises.checking import GRADING
 from .notebooks import CHECK, KERNEL
@@ -25,11 +24,12 @@ import clusterlab.exercises
 for name in {names}:
     clusterlab.exercises.check(name, print)"""
 SETUP_SECONDS = 600
-# The checker is loaded anew, in case the notebook replaced `cl.check`.
-OUR_CHECK = """import importlib, os
+# The checker is loaded anew, in case the notebook replaced `cl.check`. The last line signs off: to nbgrader
+# a cell with no error has passed, even if Python died halfway through it.
+OUR_CHECK = """import importlib, os, IPython.display
 os.environ[{grading!r}] = "1"
 importlib.reload(importlib.import_module("clusterlab.exercises.checking")).{call}
-None"""
+IPython.display.display("done", metadata={{"finished": True}})"""
 
 
 @dataclass
@@ -138,11 +138,11 @@ def _run(code: list[str], original: NotebookNode, marked: Marked, seconds: int) 
             f"Code ran for over {seconds} seconds and was stopped. Is there an endless loop?"
         )
     for name, cell in checks.items():
-        if cell.execution_count is not None and determine_grade(cell)[0]:
+        if any(output.get("metadata", {}).get("finished") for output in cell.outputs):
             marked.exercises[name] = PASSED
         else:
             marked.exercises[name] = (
-                _error_in(cell).removeprefix("AssertionError: ") or "It was never reached."
+                _error_in(cell).removeprefix("AssertionError: ") or "Its check never finished."
             )
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def test_a_query_is_typed_mistyped_and_mended(notebook):
     lab = notebook.show("cl.labs.sting()")
-    expect(lab.status).to_contain_text("3 region(s)")
+    expect(lab.status).to_contain_text("3 regions")
     box = lab.root.get_by_role("textbox")
     box.fill("select region from houses where density > 100")
     lab.button("Run").click()
@@ -13,7 +13,7 @@ def test_a_query_is_typed_mistyped_and_mended(notebook):
     expect(lab.root.get_by_role("alert")).to_contain_text("Expected IN")
     box.fill("select count(age) from houses where density in (100, inf)")
     box.press("Tab")
-    expect(lab.status).to_contain_text("5 region(s)")
+    expect(lab.status).to_contain_text("5 regions")
     expect(lab.root.locator("mark")).to_have_count(0)
 
 
