@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from .arrays import Floats, Ints, count_distinct
+from .words import counted
 
 MAX_DENSE_CELLS = 100_000_000
 
@@ -107,7 +108,9 @@ def check_cluster_count(X: Floats, n_clusters: int) -> None:
             f"n_clusters={n_clusters} is more than n_samples={X.shape[0]}. Ask for fewer clusters."
         )
     if (distinct := count_distinct(X, n_clusters)) < n_clusters:
-        raise ValueError(f"X has only {distinct} distinct point(s), so n_clusters cannot be {n_clusters}.")
+        raise ValueError(
+            f"X has only {counted(distinct, 'distinct point')}, so n_clusters cannot be {n_clusters}."
+        )
 
 
 def check_size(method: str, n_points: int, limit: int, instead: str) -> None:

@@ -9,6 +9,7 @@ from ..arrays import Floats, Seed, unit_rows
 from ..graphs import leading_eigenvectors, neighbor_graph
 from ..graphs.weighted import SIGMA
 from ..steps import Step
+from ..words import counted
 from .kmeans import KMeans
 from .on_graphs import GraphClusterer
 
@@ -56,12 +57,13 @@ class NJW(GraphClusterer):
         self.embedding_ = unit_rows(vectors[:, :k])
         extras = {"embedding": self.embedding_, "eigenvalues": self.eigenvalues_}
         if watch:
-            caption = f"Give each point its row of the {k} leading eigenvector(s), scaled to length 1."
+            leading = counted(k, "leading eigenvector")
+            caption = f"Give each point its row of the {leading}, scaled to length 1."
             yield Step(np.full(len(vectors), -1), caption, None, extras | {"phase": "embed"})
         n_pieces, pieces = csgraph.connected_components(graph, directed=False)
         if n_pieces >= k:
             self.labels_ = self._keep_largest(X, pieces, np.bincount(pieces))
-            caption = f"The graph's {k} largest piece(s) are the clusters."
+            caption = f"The clusters are the graph's {counted(k, 'largest piece')}."
         else:
             self.labels_ = KMeans(k, n_init=10, random_state=self.random_state).fit(self.embedding_).labels_
             caption = "Run k-means on those rows."

@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..graphs import Cut, bisect, neighbor_graph, pixel_graph, subgraph
 from ..graphs.weighted import SIGMA
 from ..steps import Step
+from ..words import counted
 from .on_graphs import GraphClusterer
 
 
@@ -62,7 +63,7 @@ class NormalizedCut(GraphClusterer):
                 yield Step(labels.copy(), caption, cut.ncut, extras)
         self.affinity_matrix_, self.labels_, self.ncuts_ = graph, labels, np.array(ncuts)
         if watch:
-            yield Step(labels, f"Done: {self.n_clusters} cluster(s).", None, {"phase": "done"})
+            yield Step(labels, f"Done: {counted(self.n_clusters, 'cluster')}.", None, {"phase": "done"})
 
     def segment(self, image: ArrayLike, *, radius: float = 2.0, contrast: float = 0.1) -> Ints:
         """Split a picture into `n_clusters` regions, and return the region of each pixel.

@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from ..arrays import Floats, Ints, ranks
 from ..steps import Clusterer, Step
 from ..validation import one_of, whole
+from ..words import counted
 
 MAX_EDGES = 10_000_000
 
@@ -54,7 +55,7 @@ class GraphClusterer(Clusterer):
 
     def _graph_step(self, graph: sparse.csr_array) -> Step:
         n_pieces, pieces = csgraph.connected_components(graph, directed=False)
-        caption = f"Build the graph: {graph.nnz // 2:,} edges, in {n_pieces} piece{'s' * (n_pieces > 1)}."
+        caption = f"Build the graph: {graph.nnz // 2:,} edges, in {counted(n_pieces, 'piece')}."
         return Step(pieces.astype(np.int64), caption, None, {"phase": "graph", "graph": graph})
 
     def _keep_largest(self, X: Any, labels: Ints, sizes: Floats | Ints) -> Ints:

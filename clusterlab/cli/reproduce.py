@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from ..words import counted
+
 
 @click.command()
 @click.argument("name", required=False)
@@ -41,7 +43,7 @@ def reproduce(name: str | None, quick: bool, output: Path, jobs: int) -> None:
         raise click.ClickException(str(error)) from error
     click.echo(f"\nCharts: {folder / 'report.html'}\nEvery run: {folder / 'runs.csv'}")
     if failed := report.failures()["runs"].sum():
-        raise click.ClickException(f"{failed} run(s) failed and are missing from the means. See above.")
+        raise click.ClickException(f"{counted(failed, 'run')} failed, which the means leave out. See above.")
 
 
 def _new_folder(parent: Path, name: str) -> Path:

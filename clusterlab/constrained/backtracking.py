@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..words import counted
 from .errors import ImpossibleError
 from .links import Links
 from .super_instances import SuperInstances
@@ -26,8 +27,8 @@ def exhaust(groups: SuperInstances, costs: Floats, allowance: int) -> Ints | Non
     points = np.unique(groups.cannot_links(culprits, culprits)).tolist()
     named = ", ".join(map(str, points[:20])) + (f" and {len(points) - 20} more" if len(points) > 20 else "")
     raise ImpossibleError(
-        f"It is impossible to keep the pairs among points {named} with {n_clusters} cluster(s). Ask for more "
-        "clusters, remove one of those pairs, or use PCKMeans if some may be wrong.",
+        f"It is impossible to keep the pairs among points {named} with {counted(n_clusters, 'cluster')}. "
+        "Ask for more clusters, remove one of those pairs, or use PCKMeans if some may be wrong.",
         points,
     )
 

@@ -12,6 +12,7 @@ from ..classic.lloyd import Solution, best_of, lloyd
 from ..constraints import Constraints
 from ..steps import Step
 from ..validation import one_of, whole
+from ..words import counted
 from .attempts import affordable_attempts, improve
 from .base import PairKMeans
 from .errors import DeadEndError, ImpossibleError
@@ -69,8 +70,8 @@ class COPKMeans(PairKMeans):
         groups = SuperInstances(X, pairs)
         if len(groups) < self.n_clusters:
             raise ImpossibleError(
-                f"The must-links leave only {len(groups)} group(s) of points, so {self.n_clusters} clusters "
-                "are impossible. Ask for fewer clusters."
+                f"The must-links leave only {counted(len(groups), 'group')} of points, "
+                f"so {self.n_clusters} clusters are impossible. Ask for fewer clusters."
             )
         for step in self._cluster(groups, np.random.default_rng(self.random_state), watch):
             yield groups.for_rows(step)

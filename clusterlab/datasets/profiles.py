@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import NOISE, Bools, Ints
+from ..words import counted
 from .column import Column
 
 MAX_TRAITS = 3
@@ -22,7 +23,7 @@ class Profile:
     @property
     def title(self) -> str:
         name = "Noise" if self.cluster == NOISE else f"Cluster {self.cluster}"
-        return f"{name}, {self.size:,} row{'s' * (self.size != 1)}"
+        return f"{name}, {counted(self.size, 'row')}"
 
 
 def profiles(columns: list[Column], labels: Ints) -> list[Profile]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..arrays import Bools, Ints
 from ..validation import one_of
+from ..words import counted
 from .cells import Cells, as_texts, distinct, is_filled, tidy
 from .grid import HEAD_ROWS, Grid, read_grid
 from .header import find_header
@@ -59,7 +60,7 @@ def read_table(
 
     notes = [f"Read {path.name} as {grid.origin}."]
     if titles:
-        notes.append(f"Skipped {n_titles} row(s) above the table, from {titles[0][:60]!r} on.")
+        notes.append(f"Skipped {counted(n_titles, 'row')} above the table, from {titles[0][:60]!r} on.")
     notes.append("Found no header." if names_at is None else f"Row {rows[names_at]} names the columns.")
     if start > n_titles + 1:
         notes.append(f"Skipped row {rows[n_titles + 1]}, which gives the units.")
@@ -72,7 +73,7 @@ def read_table(
     _check_widths(body, names, rows[:n_titles], grid, path)
     body = _without_ending(body, notes) if len(in_use) > 1 else body
     if len(body.rows) and (gaps := body.rows[-1] - body.rows[0] + 1 - len(body.rows)):
-        notes.append(f"Skipped {gaps:,} empty row(s), which row numbers in pairs do not count.")
+        notes.append(f"Skipped {counted(gaps, 'empty row')}, which row numbers in pairs do not count.")
 
     given = {c: "" if names is None else " ".join(names[c].split()) for c in in_use}
     given = {c: name for c, name in given.items() if name or body.filled[c].any()}
@@ -121,8 +122,8 @@ def _check_widths(body: Body, names: pd.Series | None, titles: Ints, grid: Grid,
         expected = Counter(widths).most_common(1)[0][0]
     if len(extra := body.rows[body.filled[expected:].any(axis=0)]):
         raise ValueError(
-            f"Row {extra[0]} of {path.name} has more than the {expected} cell(s) expected. Remove the "
-            f"extra {grid.separator!r} or quote that cell. If it is no separator, name the one that is."
+            f"Row {extra[0]} of {path.name} has more than the {counted(expected, 'cell')} expected. Remove "
+            f"the extra {grid.separator!r} or quote that cell. If it is no separator, name the one that is."
         )
 
 

@@ -11,6 +11,7 @@ from ..datasets import Dataset, load
 from ..neural.hints import add_hints, check_twins_agree
 from ..steps import Step
 from ..validation import one_of
+from ..words import counted
 from .classifier_lab import noisy_xor
 from .cluster_count import ClusterCount
 from .embeddings import steady_view
@@ -136,7 +137,7 @@ class FeedbackLab(StepsLab):
             step.labels,
             step.caption,
             title="The points",
-            facts=[f"{n_hints} hint{'s' * (n_hints != 1)}"],
+            facts=[counted(n_hints, "hint")],
             score=("", np.nan) if faint.any() else None,
             faint=faint,
             marks=[*pictures, *rings(self.xy)],

@@ -8,6 +8,7 @@ import numpy as np
 from ..classic.mixture import GaussianMixture
 from ..steps import Step
 from ..validation import one_of
+from ..words import counted
 from .cluster_count import GIVEN_CLUSTERS
 from .frame import Dots, Frame, Mark, StepsLab, choice, ellipse, slider
 from .frame.controls import set_value
@@ -69,7 +70,7 @@ class MixtureLab(StepsLab):
         return Frame(
             step.labels,
             step.caption,
-            facts=[f"{len(centers)} Gaussian{'s' * (len(centers) > 1)}"],
+            facts=[counted(len(centers), "Gaussian")],
             marks=[*marks, Dots(centers, np.arange(len(centers)))],
             memberships=step.extras["memberships"],
             cursors={"x": len(centers)} if self.by_mdl else None,

@@ -17,6 +17,7 @@ from ..plots.grids import cell_map
 from ..projection import View
 from ..steps import Step
 from ..validation import between
+from ..words import counted
 from .frame import Frame, Lines, Mark, StepsLab, boxes, checkbox, choice, slider
 from .frame.controls import options_for
 
@@ -127,7 +128,7 @@ class STINGLab(StepsLab):
         if "grid" in step.extras:
             n_regions, n_leaves = len(self.answer.regions), np.sum(self.answer.grid != NOISE)
             facts += [f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}"]
-            facts += [f"{n_regions} region{'s' * (n_regions != 1)}"]
+            facts += [counted(n_regions, "region")]
         # Only a query about density alone is a clustering that a score could judge.
         scored = "grid" in step.extras and self.X.shape[1] == 2
         return Frame(

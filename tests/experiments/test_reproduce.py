@@ -43,7 +43,7 @@ def test_failed_runs_are_reported_and_text_stays_text(tmp_path, monkeypatch):
 
     monkeypatch.setattr(fcm_nmf, "reproduce", broken)
     result = reproduce("fcm-nmf", "--output", tmp_path)
-    assert result.exit_code == 1 and "2 run(s) failed" in result.stderr and "n_clusters=151" in result.stdout
+    assert result.exit_code == 1 and "2 runs failed" in result.stderr and "n_clusters=151" in result.stdout
     assert "<i>" not in (tmp_path / "fcm-nmf-1" / "report.html").read_text(encoding="utf-8")
 
 

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from ...arrays import NOISE, Bools, Floats, Ints
 from ...steps import Clusterer, Step
 from ...validation import Allowed, at_least, one_of, whole
+from ...words import counted
 from .cells import build_pyramid
 from .language import Interval, Query, parse
 from .search import KEPT, PRUNED, SLACK, Answer, descend, gather
@@ -87,7 +88,7 @@ class STING(Clusterer):
         if len(found) < 2:
             raise ValueError(
                 f"position={self.position!r} must pick two different columns, and X has "
-                f"{len(names)} feature(s): {', '.join(names[:20])}."
+                f"{counted(len(names), 'feature')}: {', '.join(names[:20])}."
             )
         self._columns = {name: column for column, name in enumerate(names) if column not in self._axes}
         n_levels = int(np.clip(np.log2(len(X)) / 2 + 1, 1, 8)) if self.n_levels == "auto" else self.n_levels
@@ -169,5 +170,6 @@ class STING(Clusterer):
                 f"and kept {np.sum(verdict == KEPT):,}."
             )
             yield Step(labels, caption, extras={"verdict": verdict})
-        caption = f"Kept leaves that share a side join up: {len(answer.regions)} region(s) of the right area."
+        regions = counted(len(answer.regions), "region")
+        caption = f"Kept leaves that share a side join up: {regions} of the right area."
         yield Step(answer.labels, caption, extras={"verdict": answer.verdicts[-1], "grid": answer.grid})

@@ -8,6 +8,7 @@ from scipy import ndimage
 from scipy.stats import binom
 
 from ...arrays import NOISE, Bools, Floats, Ints
+from ...words import counted
 from .cells import NONE, Level, Summary
 from .language import Interval, Query
 
@@ -50,7 +51,8 @@ class Answer:
 
     def __repr__(self) -> str:
         n_cells = sum(level.size for level in self.verdicts)
-        lines = [f"{len(self.regions)} region(s), after examining {self.n_examined:,} of {n_cells:,} cells"]
+        regions = counted(len(self.regions), "region")
+        lines = [f"{regions}, after examining {self.n_examined:,} of {n_cells:,} cells"]
         for number, (area, n_points, density) in enumerate(self.regions[:8]):
             lines.append(f"  {number}: {n_points:,} points, area {area:.4g}, density {density:.6g}")
         lines += ["  ..."] * (len(self.regions) > 8)

@@ -10,6 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from ...arrays import Floats, Ints, count_distinct, unit_rows
 from ...classic.kmeans import KMeans
 from ...graphs import leading_eigenvectors, weigh_neighbors
+from ...words import counted
 from .pieces import Pieces
 from .space import Space, some_rows
 
@@ -45,7 +46,7 @@ class Survey:
         _, nodes, self.node_of = np.unique(places, axis=0, return_index=True, return_inverse=True)
         if len(nodes) < n_clusters:
             raise ValueError(
-                f"X has only {len(nodes)} distinct point(s), so n_clusters cannot be {n_clusters}."
+                f"X has only {counted(len(nodes), 'distinct point')}, so n_clusters cannot be {n_clusters}."
             )
         self.index = NearestNeighbors(n_neighbors=min(N_NEIGHBORS + 1, len(nodes))).fit(places[nodes])
         distances, neighbors = self.index.kneighbors(places)

@@ -6,6 +6,7 @@ from ...datasets import load
 from ...metrics.intervals import summarize
 from ...plots.curves import mean_curves
 from ...plots.style import log_axis
+from ...words import counted
 from ..report import Claim, Report, Run, mean_table
 
 PAPER = "Śmieja, Struski and Figueiredo, Neural Networks 127, 2020"
@@ -37,7 +38,7 @@ def compare(
         title=f"S3C2 and its baselines on {name}",
         source=source,
         protocol=(
-            f"Balanced pairs (half must-link), {repeats} draw(s) at each count, the same for every method. "
+            f"All methods get the same balanced pairs (half must-link), {counted(repeats, 'draw')} a count. "
             f"Trained on {sizes['all']:,} points and scored on {sizes['held-out']:,} others. All methods "
             f"have clusterlab's defaults, which are smaller and faster than the published settings. {note}"
         ).strip(),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import NOISE, Floats, Ints
 from ...palette import match_colors
+from ...words import counted
 from . import wire
 from .picture import Frame
 from .stage import Stage
@@ -66,7 +67,7 @@ class Film:
                 len(np.unique(labels[labels >= 0])),
                 np.sum(labels == NOISE) / max(len(labels), 1),
             )
-            facts = [f"{clusters} cluster{'s' * (clusters != 1)}"] + [f"{noise:.0%} noise"] * bool(noise)
+            facts = [counted(clusters, "cluster")] + [f"{noise:.0%} noise"] * bool(noise)
         name, score = frame.score or ("", np.nan)
 
         panels = [frame, *frame.beside]

@@ -38,7 +38,9 @@ function tile([left, top, width, height], count) {
   const side = (columns) => Math.min(width / columns, height / Math.ceil(count / columns));
   let columns = 1;
   for (let tried = 2; tried <= count; tried++) if (side(tried) >= side(columns)) columns = tried;
-  const w = width / columns, h = height / Math.ceil(count / columns);
+  const rows = Math.ceil(count / columns);
+  columns = Math.ceil(count / rows); // Six panels as 3 + 3, not 4 + 2.
+  const w = width / columns, h = height / rows;
   return Array.from({ length: count }, (_, i) => [left + w * (i % columns), top + h * Math.floor(i / columns), w, h]);
 }
 
