@@ -6,6 +6,7 @@ two seconds to load its script. A plain widget has no such limit.
 
 from pathlib import Path
 from typing import ClassVar
+from zlib import crc32
 
 import anywidget
 import ipywidgets as widgets
@@ -20,7 +21,10 @@ def read_web(*names: str) -> str:
 
 def module(script: str, maker: str) -> str:
     """For a view's `_esm`. The script's function `maker` returns anywidget's hooks."""
-    return f"{script}\n{read_web('drawn.js')}\nexport default () => withValues({maker}());"
+    source = f"{script}\n{read_web('drawn.js')}"
+    # Each view loads a copy, which the browser never unloads. If all run the first, only that is compiled.
+    first_copy = f"globalThis.clusterlab{crc32(source.encode())}"
+    return f"{source}\nexport default {first_copy} ??= () => withValues({maker}());"
 
 
 class View(anywidget.AnyWidget):

@@ -1,6 +1,7 @@
 """Free the labs that a cell made when it is run again. Their output is gone, but widgets never die alone."""
 
 import asyncio
+import gc
 from typing import TYPE_CHECKING
 
 from IPython import get_ipython
@@ -32,3 +33,4 @@ def _free(lab: "Lab") -> None:
     for number in [number for number, value in outputs.items() if value is lab]:
         del outputs[number]
         shell.drop_by_id({f"_{number}": lab})
+    gc.collect()  # Python looks for garbage by counting objects, and a film is a few large ones.
