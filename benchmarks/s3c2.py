@@ -83,7 +83,7 @@ def on_mnist(draws):
         plain, plain_nmi = measure(plain_s3c2, MNIST, train, test, count, draws)
         report_speedup(f"S3C2, MNIST, {count:,} pairs", seconds, plain, at_least=5)
         measured = f"{nmi.mean():.3f} against {plain_nmi.mean():.3f}"
-        report(f"Its mean test NMI, {draws} draw(s)", measured, "no lower", nmi.mean() >= plain_nmi.mean())
+        report("Its mean test NMI", measured, "no lower", nmi.mean() >= plain_nmi.mean())
         report("Its peak memory, with the data", f"{peak / 1e9:.2f} GB", "1.5 GB", peak <= 1.5e9)
 
 
