@@ -11,17 +11,12 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        python: ["3.11", "3.15"]
-        include:
-          - { python: "3.11", resolution: lowest-direct }
-          - { python: "3.15", resolution: highest }
+        resolution: [lowest-direct, highest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
-        with:
-          python-version: ${{ matrix.python }}
       - run: uv venv
       - run: uv pip install --torch-backend cpu --resolution ${{ matrix.resolution }} --editable . --group dev
       - run: uv run --no-sync pytest
