@@ -13,11 +13,12 @@
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist, squareform
+lazy import pandas as pd  # Slow to import, and tables of numbers do without it.
 
 from .arrays import Floats
 from .validation import FUNCTION, Allowed, TextError, check_points, check_size, one_of
@@ -25,7 +26,7 @@ from .validation import between as in_range
 
 __all__ = ["Distance", "between", "pairwise"]
 
-Metric: TypeAlias = str | Callable[[Floats, Floats], float]
+type Metric = str | Callable[[Floats, Floats], float]
 
 MAX_MATRIX_ROWS = 10_000  # A square matrix of this side takes 800 MB.
 
@@ -160,8 +161,6 @@ def _mirrored(rows: Floats, metric: str, **settings: Any) -> Floats:
 
 def _columns(table: Any) -> list[Any]:
     """The columns as pandas Series, each of its own type."""
-    import pandas as pd  # Slow to import, and tables of numbers do without it.
-
     if not isinstance(table, pd.DataFrame):
         table = check_points(table) if sparse.issparse(table) else np.asarray(table, dtype=object)
     if table.ndim != 2 or 0 in table.shape:

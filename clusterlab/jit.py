@@ -1,17 +1,15 @@
 """Compile the few loops that NumPy cannot vectorise."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them use vector instructions. Infinity keeps its meaning.
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "nogil": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on its first call. Kernels are serial: numba's threads clash with torch's."""
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))

@@ -27,7 +27,7 @@ class Allowed:
     accepts: Callable[[Any], bool]
     in_words: str
 
-    def __or__(self, other: "Allowed") -> "Allowed":
+    def __or__(self, other: Allowed) -> Allowed:
         return Allowed(lambda v: self.accepts(v) or other.accepts(v), f"{self.in_words} or {other.in_words}")
 
     def check(self, name: str, value: Any) -> None:

@@ -36,7 +36,7 @@ class Edges(NamedTuple):
     def mean(self) -> float:
         return self.weight / max(self.number, 1)
 
-    def plus(self, other: "Edges") -> "Edges":
+    def plus(self, other: Edges) -> Edges:
         return Edges(self.weight + other.weight, self.number + other.number)
 
 
@@ -68,7 +68,7 @@ def links_between(graph: sparse.csr_array, parts: Ints) -> dict[tuple[int, int],
     edges, n = graph.tocoo(), len(parts)
     a, b = parts[edges.row].astype(np.int64), parts[edges.col]
     pairs, pair_of, numbers = np.unique((a * n + b)[a < b], return_inverse=True, return_counts=True)
-    bundles = map(Edges, np.bincount(pair_of, edges.data[a < b]).tolist(), numbers.tolist())
+    bundles = map(Edges, np.bincount(pair_of, edges.data[a < b]).tolist(), numbers.tolist(), strict=True)
     return {divmod(pair, n): bundle for pair, bundle in zip(pairs.tolist(), bundles, strict=True)}
 
 

@@ -6,6 +6,11 @@ from typing import Any
 import click
 
 from ..labs.workbench_lab import METHODS
+lazy from ..constraints import Constraints, check_constraints
+lazy from ..datasets import from_table
+lazy from ..files.export import check_target
+lazy from ..labs.workbench_lab.methods import fit
+lazy from ..metrics import nmi
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -48,12 +53,6 @@ def _cluster(
     overwrite: bool,
     **reading: Any,
 ) -> None:
-    from ..constraints import Constraints, check_constraints
-    from ..datasets import from_table
-    from ..files.export import check_target
-    from ..labs.workbench_lab.methods import fit
-    from ..metrics import nmi
-
     check_target(output, [file, pairs] if pairs else [file], overwrite)
     if pairs and method == "KMeans":
         raise ValueError("KMeans takes no pairs. Leave out --pairs, or choose another method.")

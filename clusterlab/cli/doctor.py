@@ -8,6 +8,9 @@ from importlib import metadata
 from pathlib import Path
 
 import click
+lazy from jupyter_client.manager import KernelManager
+lazy from jupyter_core.paths import jupyter_path
+lazy from packaging.requirements import Requirement
 
 REINSTALL = "In the project's folder, run `uv sync --reinstall`, or `pip install --force-reinstall .`"
 
@@ -21,8 +24,6 @@ def _failure(code: str, python: str = sys.executable) -> str | None:
 
 
 def packages() -> str | None:
-    from packaging.requirements import Requirement
-
     wrong = []
     for need in map(Requirement, metadata.requires("clusterlab") or []):
         if need.name == "torch" or (need.marker and not need.marker.evaluate({"extra": ""})):
@@ -39,8 +40,6 @@ def clustering() -> str | None:
 
 
 def widgets() -> str | None:
-    from jupyter_core.paths import jupyter_path
-
     folders = [Path(folder) for folder in jupyter_path("labextensions")]
     needed = ["@jupyter-widgets/jupyterlab-manager", "anywidget", "jupyterlab-plotly"]
     missing = [name for name in needed if not any((f / name / "package.json").exists() for f in folders)]
@@ -53,8 +52,6 @@ def widgets() -> str | None:
 
 
 def kernel() -> str | None:
-    from jupyter_client.manager import KernelManager
-
     python = KernelManager(kernel_name="python3").format_kernel_cmd()[0]
     same_environment = f"import sys; assert sys.prefix == {sys.prefix!r}"
     if shutil.which(python) and not _failure(same_environment, python):

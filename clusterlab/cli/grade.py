@@ -3,8 +3,12 @@
 from pathlib import Path
 
 import click
+lazy import nbformat
+lazy import pandas as pd
 
 from .extras import needs_extra
+lazy from ..files.export import write_table
+lazy from ..workfolder import course_notebooks
 
 
 @click.command()
@@ -22,12 +26,6 @@ def grade(folder: Path, out: Path, seconds: int) -> None:
     """
     with needs_extra("teach"):
         from ..teaching.grading import handed_in, mark
-    import nbformat
-    import pandas as pd
-
-    from ..files.export import write_table
-    from ..workfolder import course_notebooks
-
     files = handed_in(folder)
     if not files:
         raise click.ClickException(f"There is nothing to mark in {folder}.")

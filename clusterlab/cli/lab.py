@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import click
+lazy from jupyterlab.labapp import LabApp
+
+lazy from ..workfolder import course_notebooks, deliver
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -12,10 +15,6 @@ def lab(arguments: tuple[str, ...]) -> None:
 
     A file that you changed is never overwritten. Options such as --port=9000 go to JupyterLab.
     """
-    from jupyterlab.labapp import LabApp
-
-    from ..workfolder import course_notebooks, deliver
-
     options = list(arguments)
     folder = Path(options.pop(0) if options and not options[0].startswith("-") else "my-clusterlab").resolve()
     notebooks = course_notebooks()

@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from ..words import counted
+lazy from .. import experiments
+lazy from ..experiments import reproductions
 
 
 @click.command()
@@ -25,9 +27,6 @@ def reproduce(name: str | None, quick: bool, output: Path, jobs: int) -> None:
 
     Finished runs are stored, so after an interruption the same command carries on.
     """
-    from .. import experiments
-    from ..experiments import reproductions
-
     if name is None:
         for known in reproductions.names():
             click.echo(f"{known:15}{str(reproductions.find(known).__doc__).splitlines()[0]}")

@@ -23,7 +23,7 @@ def legal_labels(groups: SuperInstances, costs: Floats, rng: np.random.Generator
     """A cluster for each group, cheap by `costs`, with no cannot-link broken. Quick searches go first."""
     links, n_clusters = groups.links, costs.shape[1]
     labels = costs.argmin(axis=1)
-    unit = costs.min(axis=1).mean() or costs.mean() or 1.0
+    unit = float(costs.min(axis=1).mean() or costs.mean() or 1)
     if bargain(links, costs, labels, unit / 4, QUICK_ROUNDS, rng):
         return labels
     if (exact := exhaust(groups, costs, QUICK_BACKTRACKS)) is not None:

@@ -78,7 +78,7 @@ class FinedMoves(TableRule):
 
     def _try_bolder_moves(self, costs: Floats, signed: Floats, labels: Ints) -> None:
         def bill(candidate: Ints) -> float:
-            return costs[self.everyone, candidate].sum() + self.fines @ self.pairs.broken(candidate)
+            return float(costs[self.everyone, candidate].sum() + self.fines @ self.pairs.broken(candidate))
 
         # Begin afresh, once by single points and once by whole must-link groups.
         by_groups = self.groups.place(costs, signed)

@@ -11,6 +11,8 @@ from scipy.sparse import csgraph
 
 from ..arrays import NOISE, Bools, Floats, Ints, Seed
 from .sampling import sample_pairs
+lazy from .pair_file import read_pairs, write_pairs
+lazy from .rules import pairs_by_distance
 
 MAX_ROW = 2**31 - 1
 
@@ -85,14 +87,10 @@ class Constraints:
 
         `header`, `encoding`, `separator` and `sheet` are worked out from the file unless they are given.
         """
-        from .pair_file import read_pairs
-
         return cls.from_arrays(*read_pairs(path, **options))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the pairs as CSV. This replaces an earlier saved pair file, but no other file."""
-        from .pair_file import write_pairs
-
         write_pairs(path, *self._arrays())
 
     @classmethod
@@ -104,8 +102,6 @@ class Constraints:
         Must-links chain, so the first rule joins the single-link clusters at that height. The second
         bounds the diameter of every cluster. Distances are Euclidean.
         """
-        from .rules import pairs_by_distance
-
         return cls(*pairs_by_distance(X, must_within, cannot_beyond))
 
     def _store(self, pairs: Ints, must: Bools, weights: ArrayLike | None) -> None:
@@ -145,11 +141,13 @@ class Constraints:
         chosen = np.atleast_1d(np.arange(len(self))[which])
         return self.from_arrays(self.pairs[chosen], self.must[chosen], self.weights[chosen])
 
-    def __add__(self, other: "Constraints") -> Self:
+    def __add__(self, other: Constraints) -> Self:
         return self.from_arrays(*map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True)))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constraints) and all(map(np.array_equal, self._arrays(), other._arrays()))
+        return isinstance(other, Constraints) and all(
+            map(np.array_equal, self._arrays(), other._arrays(), strict=True)
+        )
 
     def __repr__(self) -> str:
         return f"Constraints({self.must.sum():,} must-link, {(~self.must).sum():,} cannot-link)"
@@ -239,7 +237,7 @@ def check_constraints(constraints: Constraints | None, n_points: int) -> Constra
 def _as_pairs(given: Any) -> Ints:
     try:
         pairs = np.asarray(given if hasattr(given, "__array__") else list(given))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pairs = np.array(None)
     if pairs.size == 0:
         return np.empty((0, 2), dtype=np.int64)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+lazy import sklearn.datasets  # Slow to import, and the generated shapes do without it.
 
 from .dataset import Dataset
 
@@ -19,8 +20,6 @@ BUNDLED = {
 
 
 def load_bundled(name: str) -> Dataset:
-    import sklearn.datasets  # Slow to import, and the generated shapes do without it.
-
     source, credit = BUNDLED[name]
     data = getattr(sklearn.datasets, f"load_{source}")()
     return Dataset(

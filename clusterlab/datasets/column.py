@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..arrays import Bools, Floats
 
@@ -42,8 +43,6 @@ class Column:
     @cached_property
     def word_weights(self) -> tuple[Any, np.ndarray]:
         """For a column of texts: sparse TF-IDF rows, and their words."""
-        from sklearn.feature_extraction.text import TfidfVectorizer
-
         words = TfidfVectorizer(max_features=MAX_WORDS, stop_words="english", sublinear_tf=True)
         try:
             return words.fit_transform(self.texts), words.get_feature_names_out()

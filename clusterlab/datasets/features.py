@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.decomposition import TruncatedSVD
+lazy from sklearn.preprocessing import normalize
 
 from ..arrays import Floats
 from .column import MAX_CATEGORIES, Column
@@ -78,9 +80,6 @@ def _category(column: Column) -> Features:
 
 
 def _text(column: Column) -> Features:
-    from sklearn.decomposition import TruncatedSVD
-    from sklearn.preprocessing import normalize
-
     weights, words = column.word_weights
     if len(words) <= TEXT_TOPICS:
         X, names = weights.toarray(), [f"{column.name}: {word}" for word in words]

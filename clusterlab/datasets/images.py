@@ -87,7 +87,7 @@ def _read(name: str, file: str, header: int) -> Ints:
 def _unpack(packed: bytes, checksum: str) -> bytes:
     try:
         content = gzip.decompress(packed)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise ValueError("it is not a whole gzip file") from None
     if hashlib.sha256(content).hexdigest() != checksum:
         raise ValueError("its checksum is wrong")

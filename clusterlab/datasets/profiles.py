@@ -54,7 +54,7 @@ def _amounts(column: Column, known: Bools, sides: dict[int, Bools]) -> Iterator[
             digits = int(np.clip(1 - np.floor(np.log10(spread)), 0, 12))  # Enough to show a gap that counts.
             means = f"mean {here:,.{digits}f}, others {elsewhere:,.{digits}f}"
             text = f"{'high' if here > elsewhere else 'low'} {column.name} ({means})"
-            yield cluster, (abs(here - elsewhere) / spread, text)
+            yield cluster, (float(abs(here - elsewhere) / spread), text)
 
 
 def _shares(column: Column, known: Bools, sides: dict[int, Bools]) -> Iterator[tuple[int, Trait]]:

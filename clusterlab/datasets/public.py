@@ -8,6 +8,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.datasets import fetch_california_housing, fetch_openml
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..validation import one_of, whole
 from . import store
@@ -64,8 +66,6 @@ def _from_suite(stem: str) -> pd.DataFrame:
 
 
 def _from_openml(data_id: int) -> pd.DataFrame:
-    from sklearn.datasets import fetch_openml
-
     X, y = fetch_openml(data_id=data_id, return_X_y=True, as_frame=False, cache=False)
     return _labelled(X, np.unique(y, return_inverse=True)[1])
 
@@ -80,8 +80,6 @@ def _fetch_reuters() -> pd.DataFrame:
 
 
 def _fetch_california() -> pd.DataFrame:
-    from sklearn.datasets import fetch_california_housing
-
     # scikit-learn divides the census counts by the number of households, and the value by 100,000.
     blocks = fetch_california_housing(as_frame=True).frame
     households = (blocks.Population / blocks.AveOccup).round()
@@ -144,8 +142,6 @@ def load_labelled(name: str) -> Dataset:
 
 def load_reuters(split: str = "train", n_features: int = 2000) -> Dataset:
     """Sparse TF-IDF rows. The words and their weights come from the training stories alone."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
     one_of("train", "test", "all").check("split", split)
     whole(1).check("n_features", n_features)
     stories = REUTERS.read()

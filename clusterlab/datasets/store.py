@@ -5,19 +5,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+lazy import pooch
+
 from ..files.atomic import write_atomically
 
 
 def cache_folder() -> Path:
-    import pooch
-
     return Path(pooch.os_cache("clusterlab"))
 
 
 def download(url: str) -> bytes:
     """The bytes at an address, with a progress bar."""
-    import pooch
-
     received = io.BytesIO()
     pooch.HTTPDownloader(progressbar=True, chunk_size=2**16)(url, received, None)
     return received.getvalue()

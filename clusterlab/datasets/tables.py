@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from numbers import Integral
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from .columns import read_columns, word_column
 from .features import encode, width
 from .table_data import TableData, report_on
 
-Names: TypeAlias = str | int | Iterable[str | int]
+type Names = str | int | Iterable[str | int]
 
 
 def from_table(

@@ -25,7 +25,7 @@ Cases = Iterator[dict[str, Any]]
 def close(got: Any, expected: Any, /, **inputs: Any) -> bool:
     """Equal up to rounding, and of the same shape. Tuples are compared part by part."""
     if isinstance(expected, tuple):
-        return len(got) == len(expected) and all(map(close, got, expected))
+        return len(got) == len(expected) and all(map(close, got, expected, strict=True))
     return np.shape(got) == np.shape(expected) and np.allclose(got, expected, rtol=1e-5, atol=1e-7)
 
 
@@ -117,7 +117,7 @@ def _judge(exercise: Exercise, task: str, function: Callable[..., Any], rng: np.
 def _accepted(exercise: Exercise, got: Any, expected: Any, case: dict[str, Any]) -> bool:
     try:
         return bool(exercise.accepts(got, expected, **case))
-    except (TypeError, ValueError, IndexError, KeyError, AttributeError):  # Not even the right kind of thing.
+    except TypeError, ValueError, IndexError, KeyError, AttributeError:  # Not even the right kind of thing.
         return False
 
 

@@ -8,7 +8,7 @@ import uuid
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import joblib
@@ -22,13 +22,14 @@ def fingerprint(thing: Any) -> str:
     """Of an estimator, or of anything that can be one of its parameters."""
     try:
         return _describe(thing, [])
-    except (
-        Exception
-    ):  # It holds something like a lock or an open file. What cannot be compared is never reused.
+    except Exception:
+        # It holds something like a lock or an open file. What cannot be compared is never reused.
         return uuid.uuid4().hex
 
 
 def _describe(thing: Any, seen: list[Any]) -> str:
+    if isinstance(thing, LazyImportType):
+        thing = thing.resolve()
     if isinstance(thing, Code):
         if thing in seen:  # Such as a recursive function, or a method that names its own class.
             return str(seen.index(thing))
@@ -60,8 +61,8 @@ def _parts(thing: Any) -> list[Any]:
             return [thing.fget]
         case partial():
             return [thing.func, thing.args, thing.keywords]
-        case dict():
-            return ["dict", *sorted(thing.items(), key=lambda item: repr(item[0]))]
+        case dict() | frozendict():
+            return [type(thing).__name__, *sorted(thing.items(), key=lambda item: repr(item[0]))]
         case list() | tuple():
             return [type(thing).__name__, *thing]
         case frozenset():
@@ -83,7 +84,7 @@ def _members(owner: Any) -> dict[str, Any]:
 
 
 def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if type(inner) is CodeType))
+    return {*code.co_names} | {*_names(inner) for inner in code.co_consts if type(inner) is CodeType}
 
 
 def _release(thing: Any) -> str:

@@ -2,14 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Ints
 
-Cells: TypeAlias = np.ndarray
+type Cells = np.ndarray
 SHORT = 64  # Up to this many bytes, all cells get the same room. Beyond, the array holds `bytes` objects.
 BLANKS = ["", "\t", "\xa0"]  # What looks empty. The reader has dropped plain spaces already.
 

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import pandas as pd
+lazy import openpyxl
+lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
 from .atomic import write_atomically
 from .spelling import is_number
@@ -47,9 +49,6 @@ def _disarm(cell: object) -> object:
 
 
 def _as_workbook(table: pd.DataFrame) -> bytes:
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
     texts = table.select_dtypes(exclude="number")
     if len(table) > MAX_SHEET_ROWS or any(len(str(cell)) > MAX_CELL_LENGTH for cell in texts.to_numpy().flat):
         raise ValueError("This table has more rows, or longer texts, than a sheet holds. Export it as CSV.")

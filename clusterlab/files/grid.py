@@ -14,6 +14,8 @@ from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pandas as pd
+lazy import chardet
+lazy import openpyxl
 
 from ..arrays import Ints
 from .cells import BLANKS, SHORT, Cells, as_cells
@@ -65,7 +67,7 @@ def read_grid(path: Path, encoding: str | None, separator: str | None, sheet: st
     encoding = encoding or _detect_encoding(path)
     try:
         return _read_text(path, encoding, separator)
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise ValueError(
             f"{path.name} is not text in {encoding}. Save it as CSV UTF-8, or name its encoding."
         ) from None
@@ -85,8 +87,6 @@ def _check_limit(path: Path, size: int, limit: int, unit: str) -> None:
 
 
 def _detect_encoding(path: Path) -> str:
-    import chardet
-
     with path.open("rb") as file:
         # Lines of plain digits say nothing about the encoding, and would drown the few that do.
         telling = b"".join(islice((line for line in file if not line.isascii() or 0 in line), 1000))
@@ -150,8 +150,6 @@ def _read_below(top: np.ndarray, content: bytes, separator: str) -> list[Cells]:
 
 
 def _read_workbook(path: Path, sheet: str | None) -> Grid:
-    import openpyxl
-
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(part.file_size for part in archive.infolist())
@@ -163,7 +161,7 @@ def _read_workbook(path: Path, sheet: str | None) -> Grid:
                 if sheet is None or sheet.casefold() == page.title.casefold():
                     page.reset_dimensions()  # Many programs record a wrong size.
                     pages[page.title] = _sheet_cells(path, page.iter_rows(values_only=True))
-    except (zipfile.BadZipFile, KeyError, ParseError):
+    except zipfile.BadZipFile, KeyError, ParseError:
         raise ValueError(
             f"{path.name} is damaged, locked or not a workbook. Save it again as xlsx."
         ) from None

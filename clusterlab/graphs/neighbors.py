@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
+lazy from sklearn.neighbors import NearestNeighbors  # Slow to import, and the first lab does without it.
 
 from ..arrays import Floats, Ints
 from ..validation import MAX_DENSE_CELLS
@@ -13,8 +14,6 @@ MAX_TREE_FEATURES = 12
 
 
 def _brute_force(X: Floats) -> Any:
-    from sklearn.neighbors import NearestNeighbors  # Slow to import, and the first lab does without it.
-
     # Its formula for distances loses digits far from the origin. One wild value could drag the mean away.
     middle = np.median(X[:: 1 + len(X) // 100], axis=0)
     return NearestNeighbors(algorithm="brute").fit(X - middle)

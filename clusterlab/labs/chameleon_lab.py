@@ -1,10 +1,11 @@
 """Chameleon's three phases, beside DBSCAN and BIRCH."""
 
 from collections.abc import Generator, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import Bools
 from ..classic.chameleon import Chameleon
@@ -14,9 +15,6 @@ from ..steps import Step
 from .cluster_count import ClusterCount
 from .frame import Frame, Lines, StepsLab, links, slider
 from .rivals import Rivals
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 MAX_DRAWN_EDGES = 6000
 
@@ -93,7 +91,7 @@ class ChameleonLab(StepsLab):
         edges = self.edges[chosen]
         return links(self.xy, edges[:: 1 + len(edges) // MAX_DRAWN_EDGES], **style)
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         done = {stop: step.extras["merge"] for stop, step in enumerate(self.steps) if "merge" in step.extras}
         both = self.above_score("merged pair").update_traces(showlegend=False)
         for name, values, dash in [

@@ -2,17 +2,16 @@
 
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import Floats, Ints
 from ..datasets import Dataset, load
 from ..steps import Step
 from .frame import Frame, Mark, StepsLab
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 INPUTS = ["x₁", "x₂"]  # In these labs y is the class, so it cannot name an axis.
@@ -67,9 +66,7 @@ class ClassifierLab(StepsLab):
             truth, step.caption, facts=facts, score=score, hollow=wrong, marks=marks, model=model, **more
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines
-
+    def chart(self) -> Figure:
         curve = {self.objective_name: np.array([step.objective for step in self.steps])}
         return lines(list(self.stops[: len(self.steps)]), curve, x=self.slider_name).update_yaxes(
             rangemode="tozero"

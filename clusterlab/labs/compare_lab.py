@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+lazy from plotly.graph_objects import Figure
 
 from ..classic.chameleon import Chameleon
 from ..classic.dbscan import DBSCAN
@@ -18,9 +19,7 @@ from .dbscan_ranges import epsilon_range
 from .examples import drawn_or_iris
 from .frame import Frame, Gesture, Lab, Tool
 from .frame.film import in_words
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 BLANK_PAGE = Dataset("draw your own", np.array([[-3.0, -3], [3, 3]]), np.array([-1, -1]), ["x", "y"])
 PAGE = (-3.3, 3.3, -3.3, 3.3)
@@ -125,9 +124,7 @@ class CompareLab(Lab):
         note = "" if np.isnan(score) else f"{score:.2f}"
         return Frame(labels, title=name, note=note, score=(self.stage.score_name, score), model=model)
 
-    def chart(self) -> "Figure":
-        from ..plots import lines
-
+    def chart(self) -> Figure:
         scores = np.full((len(self.methods), len(self.stops)), np.nan)
         for stop, frame in self.film.frames.items():
             for method, panel in enumerate([frame, *frame.beside]):

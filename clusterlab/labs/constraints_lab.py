@@ -1,9 +1,10 @@
 """Methods with pairs, as the pairs grow in number."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..constrained.errors import DeadEndError, ImpossibleError
 from ..constraints import Constraints, ContradictionError
@@ -13,9 +14,6 @@ from .frame import Dots, Frame, Lines, checkbox, choice, links, slider
 from .pair_methods import METHODS, by_name, fitter, is_several
 from .pairs_lab import PairsLab
 from .race import Race
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 STOPS = 21
 USUAL_RIVALS = ("COP-k-Means", "PCK-Means", "CVQE")
@@ -120,7 +118,7 @@ class ConstraintsLab(PairsLab):
     def racers(self) -> list[str]:
         return list(dict.fromkeys([*self._rivals, self.method.value]))
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         if not (self.race.value and self._race.scores):
             return super().chart()
         chart = self._race.chart(self.racers, self.slider_name, self.stage.score_name)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import NOISE, Floats, Ints
 from ..classic.dbscan import DBSCAN
@@ -15,9 +16,7 @@ from .examples import drawn_or_iris
 from .frame import Frame, Lab, checkbox, slider
 from .frame.controls import nearest
 from .frame.student import student_labels
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import heatmap, log_axis
 
 
 class DBSCANLab(Lab):
@@ -95,9 +94,7 @@ class DBSCANLab(Lab):
                     yield f"Filling the heat map: MinPts {min_samples}"
                 self.score_rows[min_samples] = np.array(row)
 
-    def chart(self) -> "Figure":
-        from ..plots import heatmap, log_axis
-
+    def chart(self) -> Figure:
         if not self.heatmap.value:
             return super().chart().update_xaxes(log_axis(self.stops))
         names, values = zip(*self.min_samples.options, strict=True)

@@ -16,6 +16,6 @@ def epsilon_range(X: Floats, count: int) -> tuple[list[float], float]:
     diameter = float(np.linalg.norm(np.ptp(X, axis=0))) or 1.0
     if not positive.size:
         return rounded(np.geomspace(diameter / 100, diameter, count)), diameter / 10
-    low, fair = np.quantile(positive, 0.08), np.quantile(positive, 0.88)
-    high = max(min(diameter / 4, 4 * positive.max()), 1.3 * positive.max())
-    return rounded(np.geomspace(low, high, count)), float(fair)
+    low, fair, longest = np.quantile(positive, [0.08, 0.88, 1]).tolist()
+    high = max(min(diameter / 4, 4 * longest), 1.3 * longest)
+    return rounded(np.geomspace(low, high, count)), fair

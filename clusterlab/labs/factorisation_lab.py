@@ -2,9 +2,10 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..constrained.factorisation.fcm_nmf import FCMNMF
 from ..constrained.factorisation.nmf import ConstrainedNMF
@@ -13,9 +14,6 @@ from ..metrics import nmi
 from ..steps import Step
 from .frame import Dots, Frame, Lines, Mark, StepsLab, Text, choice, slider
 from .pairs_lab import PairsLab
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 METHODS = {"FCM-NMF": FCMNMF, "NMF": ConstrainedNMF}
 COUNTS = [0, 10, 25, 50, 100, 150, 200, 300, 500, 1000]
@@ -108,7 +106,7 @@ class FactorisationLab(PairsLab, StepsLab):
             marks=marks,
         )
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """The rounds are spaced as on the slider."""
         places, every = np.arange(len(self.stops)), 1 + len(self.stops) // 6
         chart = super().chart().update_traces(x=places, text=self.stops, hovertemplate="round %{text}: %{y}")

@@ -16,6 +16,7 @@ from .classifier_lab import noisy_xor
 from .cluster_count import ClusterCount
 from .embeddings import steady_view
 from .frame import Dots, Frame, Gesture, Mark, Pictures, StepsLab, Tool, choice
+lazy from ..neural.dec import DEC
 
 Hint = tuple[str, int, int]  # "include" or "exclude", a row and a cluster; or "swap" and two rows.
 N_DIGITS, N_PICTURES = 500, 30
@@ -93,8 +94,6 @@ class FeedbackLab(StepsLab):
             del self._rounds[number:]
             if number == 0:
                 yield "Loading PyTorch"
-                from ..neural.dec import DEC
-
                 model = DEC(self.count.value, random_state=self.seed)
                 steps, training = [], model.steps(self.X)
             else:

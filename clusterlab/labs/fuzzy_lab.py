@@ -1,16 +1,15 @@
 """Fuzzy c-means, from hard borders to none."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..classic.fuzzy import FuzzyCMeans
 from .cluster_count import ClusterCount
 from .frame import Dots, Frame, Lab
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines, log_axis
 
 FUZZIFIERS = [1.05, *(np.arange(11, 21) / 10), *(np.arange(22, 31, 2) / 10), 3.5, 4, 5, 6, 8, 10]
 
@@ -52,9 +51,7 @@ class FuzzyLab(Lab):
             model=model,
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines, log_axis
-
+    def chart(self) -> Figure:
         largest = np.full(len(self.stops), np.nan)
         for stop, frame in self.film.frames.items():
             if frame.memberships is not None:

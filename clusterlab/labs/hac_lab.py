@@ -2,10 +2,11 @@
 
 from collections.abc import Generator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import Floats, Ints
 from ..classic.hac import HAC, cut_tree, merge_caption
@@ -17,9 +18,6 @@ from ..plots.trees import MAX_LEAVES, Dendrogram
 from .examples import drawn_or_iris
 from .frame import Frame, Lab, Lines, Mark, choice
 from .student_linkage import Linkage, link_by_function
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 MAX_OUTLINES = 40
 MAX_PAIRS_SEARCHED = 1_000_000
@@ -134,7 +132,7 @@ class HACLab(Lab):
             a, b = a[[i]], b[[j]]
         return Lines([self.xy[a].mean(axis=0), self.xy[b].mean(axis=0)], "accent", width=3, above=True)
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         return self.dendrogram.figure()
 
 

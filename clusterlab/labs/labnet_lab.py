@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import Floats
 from ..metrics import precision_recall
@@ -14,9 +15,9 @@ from .frame import Frame, Mark, Pictures, choice, links, slider
 from .frame.student import call_student
 from .network_lab import NetworkLab
 from .pairs_lab import MAX_DRAWN_LINKS
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..neural.labnet import LabNet
+lazy from ..neural.model import is_wide
+lazy from ..plots import log_axis, subplots
 
 COUNTS = [2, 4, 8, 16, 30, 60, 90, 160, 300, 500, 1000]
 THRESHOLDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0]
@@ -57,11 +58,8 @@ class LabNetLab(NetworkLab):
         self.loss = loss and partial(call_student, loss)
         super().__init__(X, y, COUNTS, n_constraints, self.threshold, self.outputs, **options)
 
-    def train(self) -> Generator[str, None, None]:
-        # Imported here, so that a broken torch is explained inside the lab.
-        from ..neural.labnet import LabNet
-        from ..neural.model import is_wide
-
+    def train(self) -> Generator[str]:
+        # Torch first loads here, so that a broken one is explained inside the lab.
         output = "linear" if self.outputs.value == 2 else "sigmoid"
         # Slow enough to watch. Pictures and sigmoids are slower by nature.
         rate = 0.001 if output == "linear" and not is_wide(self.X) else 0.003
@@ -137,10 +135,8 @@ class LabNetLab(NetworkLab):
         ]
         return [*marks, Pictures(self.stage.scored[:PICTURES])] if self.data.image_shape else marks
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """The loss by epoch, above this epoch's precision and recall over T."""
-        from ..plots import log_axis, subplots
-
         figure = subplots(2, 1, vertical_spacing=0.3, row_heights=[0.42, 0.58])
         figure.add_scatter(
             y=[step.objective for step in self.steps], name="loss", showlegend=False, row=1, col=1

@@ -1,9 +1,10 @@
 """EM fitting ellipses, and MDL choosing how many."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..classic.mixture import GaussianMixture
 from ..steps import Step
@@ -12,9 +13,7 @@ from ..words import counted
 from .cluster_count import GIVEN_CLUSTERS
 from .frame import Dots, Frame, Mark, StepsLab, choice, ellipse, slider
 from .frame.controls import set_value
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 
 class MixtureLab(StepsLab):
@@ -76,9 +75,7 @@ class MixtureLab(StepsLab):
             cursors={"x": len(centers)} if self.by_mdl else None,
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines
-
+    def chart(self) -> Figure:
         if not self.by_mdl or self.film.failed:
             return super().chart()
         misfits = {len(step.extras["centers"]): step.objective for step in self.steps}

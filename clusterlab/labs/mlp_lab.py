@@ -90,7 +90,7 @@ class MLPLab(ClassifierLab):
             yield from self._train_to(stop)
             yield from super().frames(iter([stop]))
 
-    def _train_to(self, stop: int) -> Generator[str, None, None]:
+    def _train_to(self, stop: int) -> Generator[str]:
         while len(self.steps) <= stop:
             epoch, step = next(self._epochs)
             if epoch in EPOCHS:
@@ -115,7 +115,7 @@ class MLPLab(ClassifierLab):
 
 def _thumbnail(title: str, output: Floats, extent: Extent, in_sight: Extent) -> Frame:
     """One unit's output over the plane, from clear at its lowest to solid at its highest."""
-    low, high = min(0, output.min()), max(1, output.max())
+    low, high = output.min(initial=0), output.max(initial=1)
     picture = np.empty((THUMBNAIL_CELLS, THUMBNAIL_CELLS, 4), dtype=np.uint8)
     picture[..., :3] = UNIT_COLOR
     picture[..., 3] = (255 * (output - low) / (high - low)).reshape(picture.shape[:2])

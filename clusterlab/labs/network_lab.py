@@ -23,11 +23,11 @@ class NetworkLab(PairsLab):
     def example(self, name: str) -> Dataset:
         return load(name) if name in ("iris", "digits") else load(name, n_samples=300)
 
-    def train(self) -> Generator[str, None, None]:
+    def train(self) -> Generator[str]:
         """Learn from `self.pairs`, and yield notes on progress."""
         raise NotImplementedError
 
-    def train_if_needed(self, *settings: Any) -> Generator[str, None, None]:
+    def train_if_needed(self, *settings: Any) -> Generator[str]:
         """Train if the data, the pairs, the seed or `settings` have changed, and not for a new view."""
         self.pairs = self.supply(self.count.options[-1][1])[: self.count.value] + self.clicked
         wanted = self.pairs, self.seed, *settings

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import Floats
 from ..constrained.factorisation.nmf import ConstrainedNMF
 from ..datasets import Dataset
 from .frame import Dots, Frame, Gesture, Lab, Mark, Raster, Text, Tool
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 COUNTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 25]
 MAX_PICTURES = 600
@@ -77,18 +75,16 @@ class PartsLab(Lab):
             model=model,
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines
-
+    def chart(self) -> Figure:
         series = {"relative error": self._errors, self.stage.score_name: self.film.scores}
         return lines(list(self.stops), series, x="parts").update_yaxes(title="")
 
     def _gallery(self, original: Floats, rebuilt: Floats, parts: Floats, shares: Floats) -> Frame:
         """A picture and its copy on top, and under them the parts with their shares of it."""
-        columns = int(np.ceil(np.sqrt(len(parts))))
+        columns, brightest = int(np.ceil(np.sqrt(len(parts)))), float(original.max())
         marks = [
-            *self._tile(original, original.max(), 0.2, 0, 0.28, "original"),
-            *self._tile(rebuilt, original.max(), 0.52, 0, 0.28, "rebuilt"),
+            *self._tile(original, brightest, 0.2, 0, 0.28, "original"),
+            *self._tile(rebuilt, brightest, 0.52, 0, 0.28, "rebuilt"),
         ]
         size = min(1 / columns, 0.5)
         for number, (part, share) in enumerate(zip(parts, shares, strict=True)):

@@ -1,12 +1,14 @@
 """Several methods on the same draws of pairs, as mean curves."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
+lazy from plotly.graph_objects import Figure
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..metrics.intervals import summarize
+lazy from ..plots import figure
+lazy from ..plots.curves import banded_curves
 
 
 class Race:
@@ -29,14 +31,8 @@ class Race:
                         score = np.nan
                     self.scores[name, draw, count] = score
 
-    def chart(self, names: Sequence[str], x: str, score_name: str) -> "Figure":
+    def chart(self, names: Sequence[str], x: str, score_name: str) -> Figure:
         """Means with their 95% intervals. A curve stops where half the draws have no answer."""
-        import pandas as pd
-
-        from ..metrics.intervals import summarize
-        from ..plots import figure
-        from ..plots.curves import banded_curves
-
         rows = [(*run, score) for run, score in self.scores.items() if run[0] in names]
         runs = pd.DataFrame(rows, columns=["curve", "draw", "count", "score"]).assign(scope="all", error="")
         answered = runs["score"].notna().groupby([runs["curve"], runs["count"]]).transform("mean")

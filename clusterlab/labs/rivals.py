@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from sklearn.cluster import Birch  # Slow to import.
 
 from ..arrays import Ints
 from ..classic.dbscan import DBSCAN
@@ -37,8 +38,6 @@ class Rivals:
 
     @cached_property
     def _birch_trees(self) -> list[Any]:
-        from sklearn.cluster import Birch  # Slow to import.
-
         spread = float(np.sqrt(self.X.var(axis=0).sum()))
         return [Birch(threshold=share * spread or 1, n_clusters=None).fit(self.X) for share in (0.1, 0.2)]
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.base import clone
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import NOISE
 from ..projection import default_view
@@ -14,17 +15,16 @@ from .frame import Frame
 from .frame.controls import nearest, rounded
 from .frame.student import call_student
 from .network_lab import NetworkLab
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..neural.clunet import CluNet
+lazy from ..neural.s3c2 import S3C2
+lazy from ..plots import log_axis, subplots
 
 COUNTS = [0, 4, 8, 12, 16, 20, 24, 30, 40, 50, 60, 70, 80, 90, 100, 120, 140, 160, 200, 300, 500, 1000]
 STOPS = 25
 HISTOGRAM_POINTS = 400
-Result = TypeVar("Result")
 
 
-def narrated(training: Generator[Any, None, Result]) -> Generator[str, None, Result]:
+def narrated[Result](training: Generator[Any, None, Result]) -> Generator[str, None, Result]:
     """Turn a training's progress into notes for the lab, and pass on its result."""
     while True:
         try:
@@ -57,11 +57,8 @@ class S3C2Lab(NetworkLab):
         self.template, self.loss = model, loss
         super().__init__(X, y, COUNTS, n_constraints, **options)
 
-    def train(self) -> Generator[str, None, None]:
-        # Imported here, so that a broken torch is explained inside the lab.
-        from ..neural.clunet import CluNet
-        from ..neural.s3c2 import S3C2
-
+    def train(self) -> Generator[str]:
+        # Torch first loads here, so that a broken one is explained inside the lab.
         self.trained, self.models = clone(self.template or S3C2()), dict[float, Any]()
         self.trained.set_params(n_clusters=self.n_clusters, random_state=self.seed, verbose=False)
         if self.loss:
@@ -120,10 +117,8 @@ class S3C2Lab(NetworkLab):
             constraints=self.pairs,
         )
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """The score over T, above the pair distances that T cuts."""
-        from ..plots import log_axis, subplots
-
         score = super().chart()
         figure = subplots(2, 1, shared_xaxes=True, vertical_spacing=0.2, row_heights=[0.55, 0.45])
         figure.add_trace(score.data[0].update(showlegend=False), row=1, col=1)

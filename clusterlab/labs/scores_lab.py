@@ -1,9 +1,10 @@
 """Spoil a perfect clustering by degrees, and watch its contingency table and every score."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from .. import metrics
 from ..arrays import NOISE, Ints
@@ -11,9 +12,7 @@ from ..classic.kmeans import KMeans
 from ..datasets import Dataset, load
 from .examples import drawn_or_iris
 from .frame import Frame, Lab, Mark, Text, boxes, choice
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines, subplots
 
 DAMAGE = {
     "shuffle": "get a random label, which may be their own",
@@ -94,9 +93,7 @@ class ScoresLab(Lab):
             beside=[contingency_panel(self.truth, labels, self.columns)],
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines, subplots
-
+    def chart(self) -> Figure:
         curves = {
             name: [self.values.get(stop, {}).get(name, np.nan) for stop in range(len(self.stops))]
             for name in SCORES[self.family.value].values()

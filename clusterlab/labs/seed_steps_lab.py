@@ -1,18 +1,17 @@
 """A seed method, one step at a time."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import NOISE
 from ..steps import Step
 from .frame import Dots, Frame, StepsLab, links, slider
 from .frame.controls import options_for
 from .planting_lab import MAX_SEEDS, PlantingLab
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 MAX_DRAWN_EDGES = 3000
 
@@ -58,10 +57,8 @@ class SeedStepsLab(PlantingLab, StepsLab):
             constraints=self.told.get("constraints"),
         )
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """Where labels spread, how far they have come: a score means little until they have all arrived."""
-        from ..plots import lines
-
         if any(step.objective is not None for step in self.steps):
             return super().chart()
         shares = [np.mean(step.labels != NOISE) for step in self.steps]

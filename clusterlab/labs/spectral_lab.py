@@ -1,10 +1,11 @@
 """The graph, its eigenvalues and the embedding, as sigma moves."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from plotly.graph_objects import Figure
 
 from ..classic.njw import NJW
 from ..classic.normalized_cut import NormalizedCut
@@ -15,9 +16,7 @@ from .cluster_count import ClusterCount
 from .examples import drawn_or_iris
 from .frame import Frame, Lab, choice, links, slider
 from .frame.controls import rounded
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import log_axis
 
 MAX_DRAWN_EDGES = 1500
 FAINTEST_DRAWN = 0.02
@@ -96,9 +95,7 @@ class SpectralLab(Lab):
             model=model,
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import log_axis
-
+    def chart(self) -> Figure:
         both, k = self.above_score("eigenvalue", shares_x=False), self.count.value
         marker = {"size": 9, "symbol": ["circle"] * k + ["circle-open"] * 4}
         both.add_scatter(x=[], y=[], name="eigenvalue", mode="markers", marker=marker, row=1, col=1)

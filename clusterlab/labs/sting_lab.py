@@ -3,11 +3,12 @@
 import html
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
+lazy from plotly.graph_objects import Figure
 
 from .. import palette
 from ..arrays import NOISE, Bools
@@ -20,9 +21,7 @@ from ..validation import between
 from ..words import counted
 from .frame import Frame, Lines, Mark, StepsLab, boxes, checkbox, choice, slider
 from .frame.controls import options_for
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import heatmap
 
 _DENSE = "from houses where density in (100, ∞)"
 QUERIES = {
@@ -152,9 +151,7 @@ class STINGLab(StepsLab):
         attribute = self.shown.value.removeprefix("mean ") if self.shown.index else None
         return cell_map(self.estimator, depth, attribute)
 
-    def chart(self) -> "Figure":
-        from ..plots import heatmap
-
+    def chart(self) -> Figure:
         leaves, (across, up) = self._heat(-1), self.view.names
         plot = heatmap(leaves["z"], leaves["x"], leaves["y"], x=across, y=up, name=self.shown.value)
         plot.update_traces(

@@ -1,16 +1,15 @@
 """Subtractive clustering: a landscape of potential, lowered one peak at a time."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..classic.subtractive import ACCEPT, REJECT, SubtractiveClustering, hills
 from ..steps import Step
 from .frame import Frame, Raster, StepsLab, slider
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import figure
 
 RADII = [0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.5]
 CELLS = 64
@@ -59,9 +58,7 @@ class SubtractiveLab(StepsLab):
     def _charted(self) -> slice:
         return slice(None, None, 1 + len(self.X) // (MAX_CHARTED + 1))
 
-    def chart(self) -> "Figure":
-        from ..plots import figure
-
+    def chart(self) -> Figure:
         side = figure(x=self.view.names[0], y="potential / first peak", showlegend=False)
         side.add_scatter(x=self.xy[self._charted, 0], y=[], mode="markers", marker_size=4, name="potential")
         ring = {"symbol": "circle-open", "size": 13, "line_width": 2}

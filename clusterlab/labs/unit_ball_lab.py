@@ -1,9 +1,10 @@
 """What "within distance 1" means as the Minkowski exponent moves."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ..arrays import NOISE, Floats
 from ..datasets import Dataset
@@ -11,9 +12,7 @@ from ..distances import Distance
 from ..projection import with_gaps
 from .frame import Dots, Frame, Gesture, Lab, Lines, Text, Tool, slider
 from .frame.controls import options_for
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ..plots import lines
 
 EXPONENTS = [*np.arange(4, 21) / 10, 2.2, 2.5, 3, 3.5, 4, 5, 6, 8, 10, 13, 16, 24, 32, np.inf]
 NAMES = {
@@ -104,9 +103,7 @@ class UnitBallLab(Lab):
             cursors={"x": stop},
         )
 
-    def chart(self) -> "Figure":
-        from ..plots import lines
-
+    def chart(self) -> Figure:
         plot = lines(np.arange(len(EXPONENTS)), {"distance from A to B": self.film.scores}, x="p")
         ticks = [0.5, 1, 1.5, 2, 4, 10, np.inf]
         text = [f"{p:g}".replace("inf", "∞") for p in ticks]

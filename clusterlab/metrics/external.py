@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+lazy import pandas as pd  # Slow to import, and labels that are numbers do without it.
 
 from ..arrays import NOISE, Ints
 
@@ -44,8 +45,6 @@ def number_clusters(labels: ArrayLike) -> Ints:
 def _has_blanks(labels: NDArray[Any]) -> bool:
     if labels.dtype != object:
         return bool(np.any(labels != labels))
-    import pandas as pd  # Slow to import, and labels that are numbers do without it.
-
     return bool(pd.isna(labels).any())
 
 

@@ -63,9 +63,9 @@ def dunn(X: ArrayLike, labels: ArrayLike) -> float:
     gap, diameter = np.inf, 0.0
     for rows, distances in _distance_blocks("The Dunn index", points):
         together = clusters[rows, None] == clusters
-        gap = distances.min(where=~together, initial=gap)
-        diameter = distances.max(where=together, initial=diameter)
-    return float(gap / diameter) if len(sizes) > 1 and diameter > 0 else np.nan
+        gap = float(distances.min(where=~together, initial=gap))
+        diameter = float(distances.max(where=together, initial=diameter))
+    return gap / diameter if len(sizes) > 1 and diameter > 0 else np.nan
 
 
 def davies_bouldin(X: ArrayLike, labels: ArrayLike) -> float:

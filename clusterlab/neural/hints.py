@@ -62,7 +62,7 @@ def _read(name: str, given: Any, n_rows: int, n_choices: int) -> list[tuple[int,
     second = "row" if name == "swap" else "cluster"
     try:
         pairs = np.array(list(given.items() if isinstance(given, Mapping) else given))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pairs = np.array(None)
     if pairs.size == 0:
         return []

@@ -100,7 +100,7 @@ class S3C2(Storable, PairClusterer):
         try:
             yield from fresh._first_stage(X, pairs, watch)
             yield from fresh._second_stage([fresh], X, watch)
-        except (KeyboardInterrupt, DivergenceError):
+        except KeyboardInterrupt, DivergenceError:
             if fresh.__sklearn_is_fitted__() or not self.__sklearn_is_fitted__():
                 self._adopt(fresh)
             raise

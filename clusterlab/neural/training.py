@@ -71,7 +71,7 @@ def train(
 
                 bar = tqdm(desc=title, total=n_steps, initial=step + 1, unit="step", leave=False)
             yield Progress(title, step + 1, n_steps, value)
-    except (KeyboardInterrupt, Exception):
+    except KeyboardInterrupt, Exception:
         for parameter, saved in zip(parameters, checkpoint, strict=True):
             parameter.detach().copy_(saved)
         raise
@@ -106,7 +106,7 @@ def concluding(conclude: Callable[[], object]) -> Iterator[None]:
     """Call `conclude` after the block, even if it is interrupted or diverges, so that a model is left."""
     try:
         yield
-    except (KeyboardInterrupt, DivergenceError):
+    except KeyboardInterrupt, DivergenceError:
         conclude()
         raise
     conclude()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+lazy import plotly.express as px  # It packs a picture as PNG, which keeps a saved notebook small.
 
 from .style import FRAMED, figure, plain, subplots
 
@@ -46,8 +47,6 @@ def heatmap(
 
 def images(pictures: Sequence[ArrayLike], titles: Sequence[str] = (), columns: int = 5) -> go.Figure:
     """Pictures in a grid: each is (height, width) for grey, or (height, width, 3) with colours up to 255."""
-    import plotly.express as px  # It packs a picture as PNG, which keeps a saved notebook small.
-
     if not len(pictures):
         raise ValueError("Give at least one picture.")
     columns = min(columns, len(pictures))

@@ -1,7 +1,9 @@
 import sqlite3
+import sys
 import threading
 from contextlib import closing
 from dataclasses import replace
+from types import ModuleType
 
 import joblib
 import numpy as np
@@ -197,6 +199,28 @@ def test_functions_among_the_parameters_count_by_what_they_do():
     assert scaled(2) == scaled(2) != scaled(3)
     lock = threading.Lock()
     assert scaled(lock) != scaled(lock)
+
+
+def test_a_lazy_import_counts_alike_before_and_after_its_first_use():
+    def define(name):
+        cell = {"__name__": "a_notebook"}
+        exec(f"lazy from statistics import {name} as middle\ndef mine(X): return middle(X)", cell)
+        return cell["mine"]
+
+    mine = define("median")
+    before = fingerprint(mine)
+    assert mine([1, 2, 9]) == 2
+    assert before == fingerprint(mine) != fingerprint(define("mean"))
+
+
+def test_an_edit_to_a_function_inside_a_frozendict_counts(monkeypatch):
+    def define(factor):
+        notebook = ModuleType("a_notebook")
+        monkeypatch.setitem(sys.modules, "a_notebook", notebook)
+        exec(f"def mine(X): return X * {factor}", vars(notebook))
+        return fingerprint(frozendict(scale=notebook.mine))
+
+    assert define(2) == define(2) != define(3)
 
 
 @pytest.mark.parametrize("kind", ["text", "database", "newer"])

@@ -29,7 +29,7 @@ class Summary(NamedTuple):
     max: Floats
     type: Ints
 
-    def at(self, cells: Any) -> "Summary":
+    def at(self, cells: Any) -> Summary:
         return Summary._make(statistic[cells] for statistic in self)
 
     def share_below(self, value: float) -> Floats:

@@ -21,7 +21,7 @@ class Features(NamedTuple):
     gain: float
 
     @classmethod
-    def of(cls, X: Floats, complement: bool) -> "Features":
+    def of(cls, X: Floats, complement: bool) -> Features:
         unit = cls(X.min(axis=0), np.ptp(X, axis=0), complement, 1.0)
         return unit._replace(gain=float(np.sqrt(0.5 / (unit(X).var(axis=0).sum() or 0.5))))
 

@@ -21,7 +21,7 @@ MAX_POINTS = 8_000
 
 def similarities(X: Floats, n_neighbors: int) -> Floats:
     """K, in single precision. Entries stop at exp(-40), since far smaller ones slow the processor down."""
-    sigma = nearest_neighbors(X, n_neighbors)[0].max(axis=1, initial=0).mean()
+    sigma = float(nearest_neighbors(X, n_neighbors)[0].max(axis=1, initial=0).mean())
     K = np.empty((len(X), len(X)), dtype=np.float32)
     for rows in gen_batches(len(X), 32):
         K[rows] = np.maximum(squared_distances(X[rows], X) * (-0.5 / max(sigma**2, TINY)), -40)

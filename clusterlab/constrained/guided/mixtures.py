@@ -24,7 +24,7 @@ def fit_mixture(
     """EM from the responsibilities `shares`. Returns the mixture, its responsibilities and its merit."""
     points = np.asfortranarray(points)
     n, d = points.shape
-    floor = blur + FLOOR * points.var(axis=0).mean() + 1e-12
+    floor = blur + FLOOR * float(points.var(axis=0).mean()) + 1e-12
     touched = np.unique(pairs.pairs)
     pairs = renumbered(pairs, touched)
     for _ in range(MAX_ITER):

@@ -8,6 +8,10 @@ from ...plots.curves import mean_curves
 from ...plots.style import log_axis
 from ...words import counted
 from ..report import Claim, Report, Run, mean_table
+lazy from ...neural.dcpr import DCPR
+lazy from ...neural.dgraph import DGraph
+lazy from ...neural.idec import IDEC
+lazy from ...neural.s3c2 import S3C2
 
 PAPER = "Śmieja, Struski and Figueiredo, Neural Networks 127, 2020"
 NO_FIGURES = "the authors' code runs this comparison; we have none of their figures to quote"
@@ -19,11 +23,6 @@ def compare(
     run: Run, quick: bool, name: str, source: str, claimed: str, note: str = "", holdout: float = 0
 ) -> Report:
     """`holdout` is for a data set with no test split of its own."""
-    # Imported here, so that the reproductions can be listed without torch.
-    from ...neural.dcpr import DCPR
-    from ...neural.dgraph import DGraph
-    from ...neural.idec import IDEC
-    from ...neural.s3c2 import S3C2
 
     def quiet(method: type) -> object:
         return method(n_clusters=None, verbose=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,7 @@ from ...datasets import Dataset, load
 from ...metrics.intervals import summarize
 from ...plots.curves import mean_curves
 from ..report import Claim, Report, Run, mean_table
-
-if TYPE_CHECKING:
-    from ...neural.dec import DEC
+lazy from ...neural.dec import DEC  # Listing the reproductions must not need torch.
 
 Rows = Iterator[dict[str, Any]]
 RULES = ("target", "gradient")
@@ -79,9 +77,7 @@ def reproduce(run: Run, quick: bool) -> Report:
     )
 
 
-def _fitted(X: Floats, n_clusters: int, seed: int) -> "DEC":
-    from ...neural.dec import DEC  # Listing the reproductions must not need torch.
-
+def _fitted(X: Floats, n_clusters: int, seed: int) -> DEC:
     return DEC(n_clusters, verbose=False, random_state=seed).fit(X)
 
 
@@ -104,7 +100,7 @@ def _unit_vectors(seed: int) -> Rows:
         yield from _toy_rows("high noise", start, X, strays, {"include": _corrections(strays, home, 2, rng)})
 
 
-def _toy_rows(test: str, start: "DEC", X: Floats, kin: Bools, hints: dict[str, Any]) -> Rows:
+def _toy_rows(test: str, start: DEC, X: Floats, kin: Bools, hints: dict[str, Any]) -> Rows:
     for rule in RULES:
         model = copy(start).feedback(X, rule=rule, **hints)
         moved, hinted = model.labels_ != start.labels_, model.hints_.any(axis=1)
@@ -154,8 +150,8 @@ def _corrections(misplaced: Bools, home: Ints, count: int, rng: Generator) -> li
     return [(int(row), int(home[row])) for row in rng.permutation(np.flatnonzero(misplaced))[:count]]
 
 
-def _scores(dataset: str, rule: str, count: int, y: Ints, model: "DEC") -> Rows:
-    for scope, rows in {"all": slice(None), "untouched": ~model.hints_.any(axis=1)}.items():
+def _scores(dataset: str, rule: str, count: int, y: Ints, model: DEC) -> Rows:
+    for scope, rows in {"all": np.full(len(y), True), "untouched": ~model.hints_.any(axis=1)}.items():
         scores = metrics.scores(y[rows], model.labels_[rows])
         yield {"dataset": dataset, "method": rule, "count": count, "scope": scope, **scores}
 

@@ -10,14 +10,13 @@ from ...metrics.intervals import summarize
 from ...plots.curves import mean_curves
 from ..knowledge import seeds_worth
 from ..report import Claim, Report, Run, mean_table
+lazy from ...neural.s3c2 import S3C2  # Listing the reproductions must not need torch.
 
 THESIS, DEFAULTS = "S3C2, thesis", "S3C2, defaults"
 SEED_METHODS = {method.__name__: method for method in (SSGC, SSDBSCAN, SeededKMeans, MCSSGC)}
 
 
 def reproduce(run: Run, quick: bool) -> Report:
-    from ...neural.s3c2 import S3C2  # Here, so that the reproductions can be listed without torch.
-
     counts, repeats = ([30, 90, 160], 3) if quick else ([30, 60, 90, 120, 140, 160], 20)
     networks = {THESIS: S3C2.thesis("iris", verbose=False), DEFAULTS: S3C2(3, verbose=False)}
     results = run(networks | SEED_METHODS, ["iris"], counts, repeats, sampler="balanced")

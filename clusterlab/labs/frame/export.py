@@ -31,7 +31,7 @@ def write_new(path: str | PathLike[str], content: bytes, overwrite: bool) -> Non
     write_atomically(file, content)
 
 
-def to_html(lab: "Lab", plotly_address: str | None = None) -> str:
+def to_html(lab: Lab, plotly_address: str | None = None) -> str:
     """The main slider keeps every stop. The next slider keeps five, and other controls stay as they are.
 
     The page holds its own plotly.js, unless it is given the address of a shared one.

@@ -91,7 +91,7 @@ class Frame:
     points: Floats | None = None  # Other positions than the data's, such as an embedding.
     axes: tuple[str, str] | None = None
     extent: tuple[float, float, float, float] | None = None  # (left, right, bottom, top) to keep in sight.
-    beside: Sequence["Frame"] = ()  # More panels.
+    beside: Sequence[Frame] = ()  # More panels.
     small: bool = False  # As a panel beside: a thumbnail without axes.
 
     cursors: dict[str, float] | None = None  # Lines on the chart, by plotly axis. Default: {"x": the stop}.

@@ -3,6 +3,7 @@
 from typing import Any
 
 import traitlets
+lazy from plotly.offline import get_plotlyjs
 
 from .drawn import Drawn, View, module, read_web
 
@@ -12,8 +13,6 @@ STYLE = read_web("player.css")
 
 
 def plotly_script() -> bytes:
-    from plotly.offline import get_plotlyjs
-
     return get_plotlyjs().encode()
 
 

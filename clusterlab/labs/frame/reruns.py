@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from .lab import Lab
 
 GRACE = 2  # Seconds for messages still on their way, which the kernel would complain of.
-_by_cell: dict[str, tuple[str, list["Lab"]]] = {}
+_by_cell: dict[str, tuple[str, list[Lab]]] = {}
 
 
-def close_on_rerun(lab: "Lab") -> None:
+def close_on_rerun(lab: Lab) -> None:
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId")
     if cell is None:
@@ -25,7 +25,7 @@ def close_on_rerun(lab: "Lab") -> None:
     _by_cell[cell] = request["msg_id"], [*labs, lab]
 
 
-def _free(lab: "Lab") -> None:
+def _free(lab: Lab) -> None:
     """IPython keeps the value of every cell ever run, as Out[7] and _7, and with it a whole film."""
     lab.close()
     shell = get_ipython()

@@ -1,9 +1,10 @@
 """What the author of a lab writes. `Lab` adds everything that runs it."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import ipywidgets as widgets
+lazy from plotly.graph_objects import Figure
 
 from ...arrays import Floats, Ints
 from ...datasets import Dataset
@@ -12,9 +13,7 @@ from .film import Film
 from .gestures import Gesture, Tool
 from .picture import Frame
 from .stage import Stage, as_dataset
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+lazy from ...plots import lines, subplots
 
 
 class Script:
@@ -61,18 +60,14 @@ class Script:
         """The slider's value to look for in the next film."""
         return self.slider.value
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """The figure beside the points. It is also asked for while `self.film` is incomplete."""
-        from ...plots import lines
-
         name = max((frame.score[0] for frame in self.film.frames.values() if frame.score), default="")
         figure = lines(list(self.stops), {name: self.film.scores}, x=self.slider_name)
         return figure.update_yaxes(range=[-0.02, 1.02]) if name == "NMI" else figure
 
-    def above_score(self, name: str, shares_x: bool = True) -> "Figure":
+    def above_score(self, name: str, shares_x: bool = True) -> Figure:
         """For `chart`: an empty plot of `name`, in row 1, above the score."""
-        from ...plots import subplots
-
         score = Script.chart(self)
         both = subplots(2, 1, shared_xaxes=shares_x, vertical_spacing=0.08 if shares_x else 0.2)
         both.add_trace(score.data[0], row=2, col=1)

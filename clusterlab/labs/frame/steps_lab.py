@@ -1,17 +1,15 @@
 """A lab whose slider walks through the steps of one run."""
 
 from collections.abc import Generator, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
 
 from ...arrays import NOISE
 from ...steps import Step
 from .lab import Lab
 from .picture import Dots, Frame
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 class StepsLab(Lab):
@@ -52,7 +50,7 @@ class StepsLab(Lab):
         """Whoever was looking at the result wants the new result, however many steps it takes."""
         return np.inf if 0 < self.slider.index == len(self.stops) - 1 else self.slider.value
 
-    def chart(self) -> "Figure":
+    def chart(self) -> Figure:
         """The objective above the score, or the score alone."""
         objectives = [step.objective for step in self.steps]
         if all(objective is None for objective in objectives):

@@ -42,7 +42,7 @@ class AnswerFile:
                 fingerprint, settings = saved["data"], dict(saved["settings"])
                 if fingerprint == self.fingerprint and not all(map(self.fits, answers)):
                     raise KeyError("answers")
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise ValueError(f"{self.path.name} is damaged, or is no file of answers. {cure}") from None
         if newer:
             raise ValueError(

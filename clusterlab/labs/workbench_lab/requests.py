@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .lab import Workbench
 
 
-def carry_out(bench: "Workbench", request: dict[str, Any], buffers: list[memoryview]) -> None:
+def carry_out(bench: Workbench, request: dict[str, Any], buffers: list[memoryview]) -> None:
     match request["kind"]:
         case "answer" if tuple(request["pair"]) == bench.question:  # Never for a pair that was not seen.
             bench.answer(request["reply"], bench.question)
