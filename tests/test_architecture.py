@@ -19,7 +19,8 @@ FLOORS = {
     "exercises": 4,
     "experiments": 4,
 }
-FLOORS |= {"teaching": 5, "workfolder": 5, "cli": 5, "__main__": 5}  # All else is on floor 1.
+FLOORS |= {"teaching": 5, "workfolder": 5, "cli": 5, "__main__": 5}
+FLOORS[""] = 5  # The package itself, which lists the public names. All else is on floor 1.
 LOWEST_FLOOR_OF_LIBRARY = {"plotly": 3, "ipywidgets": 4, "anywidget": 4, "click": 5}
 
 

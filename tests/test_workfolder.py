@@ -73,5 +73,5 @@ def test_the_doctor_notices_a_foreign_kernel_and_missing_widgets(tmp_path, monke
     )
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     assert "kernelspec remove" in kernel()
-    monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *_: [])
+    monkeypatch.setitem(widgets.__globals__, "jupyter_path", lambda *_: [])
     assert "anywidget" in widgets()

@@ -8,7 +8,7 @@ from tests import contract
 from tests.contract import same_partition
 
 METHODS = [cl.NJW, cl.NormalizedCut, cl.Chameleon]
-TRIANGLES = sparse.block_diag([1 - np.eye(3)] * 2).toarray()
+TRIANGLES = np.kron(np.eye(2), 1 - np.eye(3))
 
 
 def make(method, n_clusters, **options):

@@ -66,7 +66,7 @@ def test_only_graphs_that_factorise_cheaply_count_as_thin():
 
 
 def test_pieces_come_largest_first_and_a_lone_point_is_one():
-    graph = sparse.block_diag([[[0]], 1 - np.eye(2), 1 - np.eye(3)], format="csr")
+    graph = sparse.block_diag([sparse.csr_array([[0]]), 1 - np.eye(2), 1 - np.eye(3)], format="csr")
     values, vectors = leading_eigenvectors(graph, 99)
     np.testing.assert_allclose(values, [1, 1, 1, -0.5, -0.5, -1], atol=1e-12)
     assert (vectors[:, :3] > 0).sum(axis=0).tolist() == [3, 2, 1]

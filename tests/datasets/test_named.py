@@ -102,8 +102,10 @@ def test_what_scikit_learn_fetches_is_converted(cache, monkeypatch):
     block = {"MedInc": 8.3, "HouseAge": 41, "AveRooms": 880 / 126, "Population": 322, "AveOccup": 322 / 126}
     frame = pd.DataFrame([block | {"Latitude": 37.9, "Longitude": -122.2, "MedHouseVal": 4.526}] * 20_640)
     letters = np.ones((20_000, 16)), np.resize(list("BA"), 20_000)
-    monkeypatch.setattr("sklearn.datasets.fetch_california_housing", lambda **_: SimpleNamespace(frame=frame))
-    monkeypatch.setattr("sklearn.datasets.fetch_openml", lambda **_: letters)
+    monkeypatch.setattr(
+        "clusterlab.datasets.public.fetch_california_housing", lambda **_: SimpleNamespace(frame=frame)
+    )
+    monkeypatch.setattr("clusterlab.datasets.public.fetch_openml", lambda **_: letters)
     assert cl.datasets.load("california").X[0].tolist() == [-122.2, 37.9, 41, 880, 322, 126, 8.3, 452_600]
     assert cl.datasets.load("letter").y[:2].tolist() == [1, 0]
 

@@ -87,8 +87,8 @@ class STING(Clusterer):
         found = {axis for axis in self._axes if isinstance(axis, int | np.integer) and 0 <= axis < len(names)}
         if len(found) < 2:
             raise ValueError(
-                f"position={self.position!r} must pick two different columns, and X has "
-                f"{counted(len(names), 'feature')}: {', '.join(names[:20])}."
+                f"position={self.position!r} must pick two different columns, but X has only "
+                f"these (n_features={len(names)}): {', '.join(names[:20])}."
             )
         self._columns = {name: column for column, name in enumerate(names) if column not in self._axes}
         n_levels = int(np.clip(np.log2(len(X)) / 2 + 1, 1, 8)) if self.n_levels == "auto" else self.n_levels
