@@ -14,6 +14,7 @@ import tracemalloc
 from contextlib import suppress
 from functools import partial
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -22,6 +23,8 @@ import clusterlab as cl
 
 from .harness import outside_data, report, report_speedup, seconds
 
+# The peer imports metric-learn, which scikit-learn 1.10 breaks, for two methods that are not timed here.
+sys.modules["metric_learn"] = Mock(spec=["MMC", "RCA"])
 with np.errstate():  # Importing the peer makes NumPy raise on every underflow.
     from active_semi_clustering.exceptions import EmptyClustersException
     from active_semi_clustering.semi_supervised import pairwise_constraints as peer
