@@ -24,6 +24,17 @@ SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
+REPORT_KERNEL_ERRORS = """(kernel) => {
+    let hasWidgets = false;
+    kernel.iopubMessage.connect((_, { header, parent_header, content }) => {
+        hasWidgets ||= header.msg_type === "comm_open";
+        if (header.msg_type === "error") console.error(content.traceback.join("\\n"));
+        if (header.msg_type !== "stream" || content.name !== "stderr") return;
+        // JupyterLab asks each new kernel for its widgets, and one that lacks ipywidgets complains.
+        const asked = !hasWidgets && parent_header.msg_type !== "execute_request";
+        if (!(asked && content.text.startsWith("No such comm"))) console.error(content.text);
+    });
+}"""
 
 
 def find_chromium():
@@ -140,10 +151,7 @@ class Notebook(Page):
             f"{kernel}?.connectionStatus === 'connected' && {kernel}.status === 'idle'"
         )
         # Errors in widget callbacks appear under no cell, so listen to the kernel itself.
-        self.page.evaluate(f"""() => {{ {kernel}.iopubMessage.connect((_, {{header, content}}) => {{
-            if (header.msg_type === "error") console.error(content.traceback.join("\\n"));
-            if (header.msg_type === "stream" && content.name === "stderr") console.error(content.text);
-        }}); }}""")
+        self.page.evaluate(f"({REPORT_KERNEL_ERRORS})({kernel})")
 
     def command(self, name, arguments=None):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
